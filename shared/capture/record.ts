@@ -1,0 +1,113 @@
+/** The capture file: a header line, then one record a line. docs/capture-format.md is its manual. */
+import { asArray, asObject, asString, isObject, type JsonObject, tryParse } from '../json/value.ts';
+import type { Target } from '../servers/settings.ts';
+
+export const FORMAT_VERSION = 1;
+export const CAPTURE_EXTENSION = '.tapline';
+
+export interface CaptureHeader {
+  tapline: number;
+  /** ISO 8601. */
+  started?: string;
+  name?: string;
+  /** The id of the saved server that was recorded. */
+  server?: string;
+  target?: Target;
+}
+
+export const SIDES = ['client', 'server', 'tapline'] as const;
+export type Side = (typeof SIDES)[number];
+export type RecordKind = 'frame' | 'noise' | 'stderr' | 'http' | 'event';
+
+export type EventName =
+  | 'launch'
+  /** Tapline began to end the connection. */
+  | 'close'
+  | 'signal'
+  | 'exit'
+  | 'timeout'
+  | 'failure'
+  | 'warning';
+
+export interface CaptureRecord {
+  t: number;
+  from: Side;
+  kind: RecordKind;
+  /** Counts the launches within a capture. Ids pair only within one. */
+  conn?: number;
+  raw?: string;
+  base64?: string;
+  /** The line terminator, when it was not a line feed. */
+  end?: string;
+  masked?: true;
+  event?: EventName;
+  data?: JsonObject;
+}
+
+/** One labelled fact that supports a diagnosis. */
+export type Evidence = [label: string, text: string];
+
+export interface Diagnosis {
+  message: string;
+  evidence: Evidence[];
+}
+
+export function evidenceOf(record: CaptureRecord): Evidence[] {
+  const { evidence } = asObject(record.data);
+  if (!Array.isArray(evidence)) return [];
+  return evidence.filter(
+    (item): item is Evidence => Array.isArray(item) && typeof item[0] === 'string' && typeof item[1] === 'string',
+  );
+}
+
+/** Editors and people add these; they carry nothing. */
+export function isFiller(line: string): boolean {
+  return line.charCodeAt(0) !== 0x7b && /^\s*(?:$|#|\/\/)/.test(line);
+}
+
+/** Any program may have written the header, so only what has the right shape is taken from it. */
+function targetOf(value: unknown): Target | undefined {
+  const { command, args, cwd, env, inheritEnv } = asObject(value);
+  if (typeof command !== 'string') return undefined;
+  const variables = Object.entries(asObject(env)).map(([name, text]) => [name, String(text)]);
+  return {
+    transport: 'stdio',
+    command,
+    args: asArray(args).map(String),
+    cwd: asString(cwd) ?? '',
+    env: Object.fromEntries(variables),
+    inheritEnv: inheritEnv === true,
+  };
+}
+
+export function parseHeader(line: string): CaptureHeader {
+  const header = tryParse(line.trim());
+  if (!isObject(header) || !Number.isInteger(header.tapline) || (header.tapline as number) < 1) {
+    throw new Error(
+      `is not a Tapline capture: its first line is not a UTF-8 header such as {"tapline":${FORMAT_VERSION}}.`,
+    );
+  }
+  if ((header.tapline as number) > FORMAT_VERSION) {
+    throw new Error(
+      `is in capture format ${header.tapline}, and this Tapline reads up to format ${FORMAT_VERSION}. Update Tapline to open it.`,
+    );
+  }
+  const { started, name, server, target } = header;
+  return {
+    tapline: header.tapline as number,
+    started: asString(started),
+    name: asString(name),
+    server: asString(server),
+    target: targetOf(target),
+  };
+}
+
+/** Undefined when the line is not a record. */
+export function parseRecord(line: string): CaptureRecord | undefined {
+  const record = tryParse(line);
+  if (!isObject(record) || typeof record.t !== 'number' || typeof record.kind !== 'string') return undefined;
+  if (!SIDES.includes(record.from as Side)) return undefined;
+  const isText = (value: unknown): boolean => value === undefined || typeof value === 'string';
+  const fieldsFit = isText(record.raw) && isText(record.base64) && isText(record.end) && isText(record.event);
+  return fieldsFit ? (record as unknown as CaptureRecord) : undefined;
+}

@@ -1,0 +1,137 @@
+/** What a front can ask of a capture. Every answer is small, whatever the capture's size. */
+import type { JsonNode, JsonPage } from '../json/tree.ts';
+import type { CatalogItem, ListName } from '../protocol/catalog.ts';
+import type { Identity } from '../protocol/identity.ts';
+import type { ProblemId, Severity } from './problems.ts';
+import type { CaptureHeader, Evidence, RecordKind, Side } from './record.ts';
+import type { Phase } from './session.ts';
+import type { Summary } from './summary.ts';
+import type { RowKind, Status } from './tables.ts';
+
+export interface Row extends Summary {
+  id: number;
+  t: number;
+  kind: RowKind;
+  from: Side;
+  /** The method, or what the row is when it has none. */
+  label: string;
+  status: Status;
+  /** The label of its worst problem. */
+  problem?: string;
+  severity?: Severity;
+  size: number;
+  duration?: number;
+  nested: boolean;
+}
+
+export interface RowPage {
+  /** How many rows match. */
+  total: number;
+  start: number;
+  rows: Row[];
+  /** True while free text is still being searched for, so more rows may match. */
+  searching: boolean;
+}
+
+export interface Note {
+  severity: Severity | 'info';
+  title: string;
+  text: string;
+  evidence: Evidence[];
+}
+
+/** One record of a row. */
+export interface Part {
+  entry: number;
+  role: string;
+  t: number;
+  from: Side;
+  kind: RecordKind;
+  size: number;
+  /** Length of its text. */
+  length: number;
+  end: string;
+  masked: boolean;
+  /** Its bytes are not UTF-8. */
+  binary: boolean;
+  /** Absent when it is not JSON. */
+  tree?: JsonNode;
+}
+
+export interface RowDetail {
+  row: Row;
+  notes: Note[];
+  /** Request and reply; of folded progress, one update. */
+  parts: Part[];
+  partCount: number;
+  /** A call that this row is, or belongs to. */
+  call?: { tool: string; entry: number; arguments?: JsonNode };
+}
+
+export type ContentBlock =
+  | { type: 'text'; start: number; length: number }
+  | { type: 'media'; mimeType: string; start: number; length: number }
+  | { type: 'json'; label: string; tree: JsonNode };
+
+/** The latest call of a tool. */
+export interface CallOutcome {
+  row: Row;
+  /** The request's id, as JSON text. */
+  requestId?: string;
+  notes: Note[];
+  progress?: { progress: number; total?: number; text: string };
+  reply?: { entry: number; size: number; length: number; error?: string; blocks: ContentBlock[]; moreBlocks: number };
+}
+
+export interface Overview {
+  header: CaptureHeader;
+  /** From 0 to 1. */
+  indexed: number;
+  /** The file ends in the middle of a record. */
+  cutOff: boolean;
+  frames: number;
+  bytes: number;
+  /** The time of the last record. */
+  end: number;
+  phases: Phase[];
+  identity?: Identity;
+  /** Why the latest connection failed. */
+  failure?: { row: number; note: Note };
+  problems: { id: ProblemId; count: number; row: number }[];
+  /** `revision` changes whenever the list does. */
+  lists: Partial<Record<ListName, { count: number; revision: number }>>;
+  latency?: { p50: number; p95: number };
+}
+
+/** A stretch of a record's text, or of one decoded string in it. */
+export interface TextRange {
+  entry: number;
+  /** Where the string starts in the record's JSON. */
+  string?: number;
+  from: number;
+  length: number;
+}
+
+export interface TextSlice {
+  text: string;
+  /** Where the next slice starts, if there is one. */
+  next?: number;
+}
+
+export interface CaptureQueries {
+  overview(): Overview;
+  /** A negative `start` asks for the last rows. */
+  rows(filter: string, start: number, count: number): RowPage;
+  /** Where a row stands among those that match; -1 if it does not. */
+  position(filter: string, row: number): number;
+  names(): { methods: string[]; tools: string[] };
+  /** `nth` picks one update of folded progress; -1 is the latest. */
+  detail(row: number, nth: number): RowDetail;
+  children(entry: number, container: number, after: number): JsonPage;
+  text(range: TextRange): TextSlice;
+  hex(entry: number, from: number, length: number): TextSlice;
+  catalog(list: ListName): CatalogItem[];
+  /** One entry of a list, as JSON text. */
+  definition(list: ListName, index: number): string | null;
+  lastCall(tool: string): CallOutcome | null;
+}

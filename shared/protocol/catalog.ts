@@ -1,0 +1,83 @@
+/** The lists that a server offers. Every entry is kept, however wrong; its problems go beside it. */
+import { asObject, asString, isObject, type JsonObject } from '../json/value.ts';
+import { METHOD_NOT_FOUND } from './revisions.ts';
+
+export const LISTS = {
+  tools: { method: 'tools/list', capability: 'tools', noun: 'tool' },
+  resources: { method: 'resources/list', capability: 'resources', noun: 'resource' },
+  resourceTemplates: { method: 'resources/templates/list', capability: 'resources', noun: 'template' },
+  prompts: { method: 'prompts/list', capability: 'prompts', noun: 'prompt' },
+} as const;
+
+export type ListName = keyof typeof LISTS;
+export const LIST_NAMES = Object.keys(LISTS) as ListName[];
+
+export function listOfMethod(method: string | undefined): ListName | undefined {
+  return LIST_NAMES.find((name) => LISTS[name].method === method);
+}
+
+/** Many servers with resources have no templates, and say so by not knowing the method. */
+export function isOptionalList(method: string, error: JsonObject): boolean {
+  return method === LISTS.resourceTemplates.method && error.code === METHOD_NOT_FOUND;
+}
+
+export interface CatalogItem {
+  /** Undefined when the entry has no usable name. */
+  name?: string;
+  title?: string;
+  description?: string;
+  /** What the entry says of itself: read-only, destructive, a URI. */
+  hint?: string;
+  problems: string[];
+}
+
+function schemaProblems(schema: unknown, path: string, needsObjectType: boolean): string[] {
+  if (!isObject(schema)) return [`${path} must be a JSON Schema object.`];
+  const problems: string[] = [];
+  if (needsObjectType && schema.type !== 'object') problems.push(`${path}/type must be "object".`);
+  const { properties, required } = schema;
+  if (properties !== undefined && !isObject(properties)) problems.push(`${path}/properties must be an object.`);
+  for (const [key, property] of Object.entries(asObject(properties))) {
+    if (!isObject(property) && typeof property !== 'boolean')
+      problems.push(`${path}/properties/${key} must be a schema.`);
+  }
+  if (required !== undefined && !(Array.isArray(required) && required.every((key) => typeof key === 'string'))) {
+    problems.push(`${path}/required must be a list of names.`);
+  }
+  return problems;
+}
+
+export function problemsOf(list: ListName, entry: unknown): string[] {
+  if (!isObject(entry)) return ['The entry must be an object.'];
+  const problems: string[] = [];
+  const address = list === 'resources' ? ['uri'] : list === 'resourceTemplates' ? ['uriTemplate'] : [];
+  for (const key of ['name', ...address])
+    if (typeof entry[key] !== 'string') problems.push(`/${key} must be a string.`);
+  for (const key of ['title', 'description']) {
+    if (key in entry && typeof entry[key] !== 'string') problems.push(`/${key} must be a string or left out.`);
+  }
+  if ('annotations' in entry && !isObject(entry.annotations)) problems.push('/annotations must be an object.');
+  if (list === 'tools') {
+    problems.push(...schemaProblems(entry.inputSchema, '/inputSchema', true));
+    if ('outputSchema' in entry) problems.push(...schemaProblems(entry.outputSchema, '/outputSchema', false));
+  }
+  return problems;
+}
+
+function hintOf(entry: JsonObject): string | undefined {
+  const { readOnlyHint, destructiveHint } = asObject(entry.annotations);
+  if (readOnlyHint === true) return 'read-only';
+  if (destructiveHint === true) return 'destructive';
+  return asString(entry.uri) ?? asString(entry.uriTemplate);
+}
+
+export function describeItem(list: ListName, entry: unknown): CatalogItem {
+  const fields = asObject(entry);
+  return {
+    name: asString(fields.name),
+    title: asString(fields.title),
+    description: asString(fields.description),
+    hint: hintOf(fields),
+    problems: problemsOf(list, entry),
+  };
+}

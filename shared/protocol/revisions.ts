@@ -1,0 +1,23 @@
+export const MODERN_REVISION = '2026-07-28';
+export const LEGACY_REVISIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'] as const;
+
+/** Newest first. */
+export const REVISIONS = [MODERN_REVISION, ...LEGACY_REVISIONS] as const;
+
+export type Revision = (typeof REVISIONS)[number];
+export type Era = 'legacy' | 'modern';
+
+/** The reserved `_meta` keys of the modern era. */
+export const META = {
+  protocolVersion: 'io.modelcontextprotocol/protocolVersion',
+  clientInfo: 'io.modelcontextprotocol/clientInfo',
+  clientCapabilities: 'io.modelcontextprotocol/clientCapabilities',
+  logLevel: 'io.modelcontextprotocol/logLevel',
+  serverInfo: 'io.modelcontextprotocol/serverInfo',
+} as const;
+
+export const METHOD_NOT_FOUND = -32601;
+export const UNSUPPORTED_VERSION = -32022;
+
+/** Only a modern server knows these, so one of them settles the era. */
+export const MODERN_ERROR_CODES: readonly unknown[] = [-32020, -32021, UNSUPPORTED_VERSION];

@@ -1,0 +1,100 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { concealTarget, isSecretName, revealTarget } from './conceal.ts';
+import { Masker, unmaskJson } from './masker.ts';
+
+const target = (args: string[], env = {}) => ({
+  transport: 'stdio' as const,
+  command: 'x',
+  args,
+  cwd: '/',
+  env,
+  inheritEnv: false,
+});
+const asciiOnly = (json: string) =>
+  json.replace(/[^ -~]|[&<]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+test('a secret is masked however it is spelled, and the frame stays JSON', () => {
+  const secrets = fc
+    .string({ unit: fc.constantFrom(...'ab1"\\/&<+ é😀'), minLength: 4, maxLength: 60, size: 'max' })
+    .map((middle) => `zq7${middle}x9k`);
+  fc.assert(
+    fc.property(secrets, (secret) => {
+      const masker = new Masker({ KEY: secret });
+      const frame = JSON.stringify({
+        plain: `<${secret}>`,
+        inner: JSON.stringify({ secret }),
+        url: encodeURIComponent(secret),
+      });
+      for (const spelled of [frame, asciiOnly(frame), frame.replaceAll('/', '\\/')]) {
+        expect(JSON.parse(masker.json(spelled))).toEqual({
+          plain: '<[masked:KEY]>',
+          inner: '{"secret":"[masked:KEY]"}',
+          url: '[masked:KEY]',
+        });
+      }
+      expect(JSON.parse(unmaskJson('"[masked:KEY]"', masker.secrets))).toBe(secret);
+    }),
+  );
+});
+
+test('masking leaves the rest of a frame exactly as it was', () => {
+  const masker = new Masker({ PIN: '12345678', NAME: 'newsletter' });
+  expect(masker.json('{"a": 1.0, "pin":12345678,"b":"\\u0041 12345678"}')).toBe(
+    '{"a": 1.0, "pin":"[masked:PIN]","b":"\\u0041 [masked:PIN]"}',
+  );
+  expect(masker.json('["\\newsletter"]')).toBe('["\\newsletter"]');
+});
+
+test('a short value is not hunted, and each line of a long one is', () => {
+  expect(new Masker({ A: 'seven77' }).text('seven77')).toBe('seven77');
+  const key = `first-line-of-key\n${'0123456789abcdef'.repeat(500)}`;
+  expect(new Masker({ PEM: key }).text(key.split('\n').join(' | '))).toBe('[masked:PEM] | [masked:PEM]');
+});
+
+test('names are judged by their words', () => {
+  expect(
+    ['API_KEY', 'githubToken', 'client-secret', 'PGPASSWORD', 'MYSQL_PWD', 'Authorization'].filter(
+      (name) => !isSecretName(name),
+    ),
+  ).toEqual([]);
+  expect(
+    ['PWD', 'MAX_TOKENS', 'AUTHOR', 'SSH_AUTH_SOCK', 'TOKEN_FILE', 'KEYBOARD', 'no-auth'].filter(isSecretName),
+  ).toEqual([]);
+});
+
+test.each([
+  [
+    ['--token', 'abc'],
+    ['--token', '[masked:token]'],
+  ],
+  [['--api-key=abcdefgh'], ['--api-key=[masked:api-key]']],
+  [
+    ['-e', 'GH_TOKEN=abcdefgh'],
+    ['-e', 'GH_TOKEN=[masked:GH_TOKEN]'],
+  ],
+  [
+    ['--header', 'Authorization: Bearer abcdefgh'],
+    ['--header', 'Authorization: Bearer [masked:Authorization]'],
+  ],
+  [['postgres://me:p%40ss@db/x?sslmode=off'], ['postgres://me:[masked:url.password]@db/x?sslmode=off']],
+  [['--url=https://h/x?a=1&access_token=abc'], ['--url=https://h/x?a=1&access_token=[masked:access_token]']],
+  [
+    ['--config', '{"apiKey":"abc","n":"1"}'],
+    ['--config', '{"apiKey":"[masked:apiKey]","n":"1"}'],
+  ],
+  [
+    ['--auth', 'none', '--port', '8080'],
+    ['--auth', 'none', '--port', '8080'],
+  ],
+])('conceals %j, and can put it back', (args, expected) => {
+  const concealed = concealTarget(target(args));
+  expect(concealed.target.args).toEqual(expected);
+  expect(revealTarget(concealed)).toEqual(target(args));
+});
+
+test("a variable's secret is concealed where it stands again without a name", () => {
+  expect(concealTarget(target(['abcdefghij'], { TOKEN: 'abcdefghij' })).target).toEqual(
+    target(['[masked:TOKEN]'], { TOKEN: '[masked:TOKEN]' }),
+  );
+});
