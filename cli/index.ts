@@ -1,0 +1,106 @@
+/** The `tapline` command. Each subcommand loads only when it is run. */
+import { Command, CommanderError } from 'commander';
+import { addOpenArguments, addTargetFlags, splitAtCommand } from '../electron/engine/arguments.ts';
+import { Failure } from '../electron/engine/failure.ts';
+import { VERSION } from '../electron/engine/version.ts';
+import { messageOf } from '../shared/format.ts';
+import { EXIT, exit, printDiagnosis, warn } from './output.ts';
+
+const TARGET_HELP = `
+TARGET is "-- COMMAND [ARG…]" or "--server NAME". The command starts without a shell.`;
+
+const EXIT_HELP = `
+Exit codes:
+  0  fine
+  1  the server answered with an error, or listed something invalid
+  2  wrong usage or an unreadable file
+  3  the server could not be reached, died or did not answer`;
+
+const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  tapline ${line}`).join('\n')}`;
+
+const { own, command: words } = splitAtCommand(process.argv.slice(2));
+const program = new Command('tapline')
+  .description('Debug Model Context Protocol servers. With no command, opens the window.')
+  .usage('[FILE | TARGET] [--browser]\n       tapline COMMAND [options] TARGET')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({ outputError: (text) => warn(text.trimEnd().replace(/^error: /, '')) })
+  .showHelpAfterError('Add --help for the usage.');
+
+function serverCommand(name: string, usage: string, description: string, ...samples: string[]): Command {
+  return addTargetFlags(program.command(name).usage(`${usage}[options] TARGET`).description(description))
+    .option('--json', 'print JSON alone on stdout')
+    .option('--record <file>', 'write a capture of the run')
+    .addHelpText('after', [TARGET_HELP, examples(...samples), EXIT_HELP].join('\n'));
+}
+
+serverCommand(
+  'list',
+  '',
+  "print a server's identity, capabilities and whole catalog",
+  'list -- npx -y @modelcontextprotocol/server-everything',
+  'list --json --server payments',
+)
+  .allowExcessArguments()
+  .action(async (flags, { args }: Command) => exit(await (await import('./list.ts')).list(flags, words, args)));
+
+serverCommand(
+  'call',
+  'TOOL [key=value…] ',
+  'call a tool',
+  'call get-sum a=2 b=3 -- npx -y @modelcontextprotocol/server-everything',
+  `call search --args '{"tags":["a"]}' --json -- python server.py`,
+)
+  .argument('<tool>', "the tool's name")
+  .argument('[key=value...]', "arguments; each takes its type from the tool's schema")
+  .option('--args <json>', 'arguments as JSON, sent as written; key=value adds to them')
+  .action(async (tool, pairs, flags) => exit(await (await import('./call.ts')).call(tool, pairs, flags, words)));
+
+serverCommand(
+  'send',
+  'METHOD ',
+  'send any request or notification after the handshake',
+  `send resources/read --params '{"uri":"docs://policy"}' -- node server.js`,
+)
+  .argument('<method>', 'a JSON-RPC method')
+  .option('--params <json>', 'params as JSON, sent as written')
+  .action(async (method, flags) => exit(await (await import('./send.ts')).send(method, flags, words)));
+
+program
+  .command('show')
+  .usage('FILE [options]')
+  .description("print a capture's timeline")
+  .argument('<file>', 'a .tapline capture')
+  .option('--filter <query>', 'only what matches every term')
+  .option('--json', 'print one record a line')
+  .addHelpText(
+    'after',
+    `
+Filter terms:
+  word, "some words"   anywhere in a payload
+  method:NAME          tool:NAME          from:client|server|tapline
+  is:error             also problem, ok, waiting, frame, request, notification, stderr, noise, event
+  dur>100ms            size>10kb          also <, >= and <=
+  -TERM                not
+${examples(`show run.tapline --filter 'tool:refund is:error'`, 'show run.tapline --json | jq -r .raw')}`,
+  )
+  .action(async (file, flags) => exit(await (await import('./show.ts')).show(file, flags)));
+
+addOpenArguments(program)
+  .helpCommand(true)
+  .addHelpText(
+    'after',
+    [
+      TARGET_HELP,
+      examples('-- python server.py', 'run.tapline', 'list -- node server.js', 'call --help'),
+      EXIT_HELP,
+    ].join('\n'),
+  )
+  .action(async (file, flags) => (await import('./open.ts')).open(file, flags, words, program));
+
+program.parseAsync(own, { from: 'user' }).catch((error: unknown) => {
+  if (error instanceof CommanderError) return exit(error.exitCode === 0 ? EXIT.fine : EXIT.usage);
+  printDiagnosis(error instanceof Failure ? error : { message: messageOf(error), evidence: [] });
+  return exit(error instanceof Failure ? EXIT.unreachable : EXIT.usage);
+});

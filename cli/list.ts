@@ -1,0 +1,94 @@
+import { UsageError } from '../electron/engine/arguments.ts';
+import type { Agreement } from '../electron/engine/client/handshake.ts';
+import { declaredLists, fetchList } from '../electron/engine/client/lists.ts';
+import { formatCount, oneLine } from '../shared/format.ts';
+import { JsonSpan } from '../shared/json/span.ts';
+import { asObject, asString, tryParse } from '../shared/json/value.ts';
+import { objectOf } from '../shared/json/write.ts';
+import { type CatalogItem, describeItem, LIST_NAMES, type ListName } from '../shared/protocol/catalog.ts';
+import type { Identity } from '../shared/protocol/identity.ts';
+import { fieldsOf } from '../shared/schema/fields.ts';
+import { EXIT, type ExitCode, print, printJson, warn } from './output.ts';
+import { type SessionFlags, withServer } from './session.ts';
+
+type Catalog = Record<ListName, (CatalogItem & { json: string })[]>;
+
+const HEADINGS: Record<ListName, string> = {
+  tools: 'Tools',
+  resources: 'Resources',
+  resourceTemplates: 'Resource templates',
+  prompts: 'Prompts',
+};
+
+function asJson(identity: Identity, catalog: Catalog): string {
+  return objectOf([
+    ['protocolVersion', JSON.stringify(identity.protocolVersion ?? null)],
+    ['serverInfo', identity.serverInfo ?? 'null'],
+    ['capabilities', identity.capabilities ?? 'null'],
+    ['instructions', JSON.stringify(identity.instructions ?? null)],
+    ...LIST_NAMES.map((name) => [name, `[${catalog[name].map(({ json }) => json).join(',')}]`] as const),
+  ]);
+}
+
+function signatureOf(json: string): string {
+  const fields = fieldsOf(JsonSpan.of(json).get('inputSchema'));
+  return `(${fields.map(({ name, required, types }) => `${name}${required ? '' : '?'}${types.length > 0 ? `: ${types.join('|')}` : ''}`).join(', ')})`;
+}
+
+function asText({ identity, capabilities }: Agreement, catalog: Catalog): string {
+  const info = asObject(tryParse(identity.serverInfo ?? ''));
+  const lines = [
+    oneLine(`${asString(info.name) ?? 'Unnamed server'} ${asString(info.version) ?? ''}`.trim(), 200),
+    oneLine(
+      `Protocol ${identity.protocolVersion ?? 'not stated'} · capabilities: ${Object.keys(capabilities).join(', ') || 'none declared'}`,
+      400,
+    ),
+  ];
+  if (identity.instructions) lines.push('', 'Instructions', identity.instructions.trim().replace(/^(?=.)/gm, '  '));
+  for (const name of LIST_NAMES.filter((one) => catalog[one].length > 0)) {
+    lines.push('', `${HEADINGS[name]} (${formatCount(catalog[name].length)})`);
+    for (const item of catalog[name]) {
+      lines.push(
+        oneLine(
+          `  ${item.name ?? '(no name)'}${name === 'tools' ? signatureOf(item.json) : ''}${item.hint ? `  [${item.hint}]` : ''}`,
+          1000,
+        ),
+      );
+      if (item.description) lines.push(`      ${oneLine(item.description.trim(), 160)}`);
+    }
+  }
+  return lines.join('\n');
+}
+
+export async function list(flags: SessionFlags, words: string[], extra: string[]): Promise<ExitCode> {
+  if (extra.length > 0) throw new UsageError(`Put -- before the server's command: tapline list -- ${extra[0]} …`);
+  return withServer(flags, words, async (connection, agreement) => {
+    const catalog: Catalog = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
+    const problems: string[] = [];
+    const listings = await Promise.all(
+      declaredLists(agreement).map(async (name) => ({ name, ...(await fetchList(connection, name)) })),
+    );
+    for (const { name, pages, failure } of listings) {
+      const values = pages.map((page) => page.span().get('result')?.get(name));
+      if (values.some((value) => value?.type !== 'array'))
+        problems.push(`The result of listing ${name} has no "${name}" list.`);
+      catalog[name] = values
+        .flatMap((value) => value?.items ?? [])
+        .map(({ raw }) => ({ ...describeItem(name, JSON.parse(raw)), json: raw }));
+      catalog[name].forEach((item, index) =>
+        problems.push(
+          ...item.problems.map((problem) => `${name}[${index}] ${item.name ?? ''} is not valid: ${problem}`),
+        ),
+      );
+      if (failure?.stage === 'list') problems.push(failure.message);
+    }
+    // Lists that did arrive are printed even so, unless the server gave nothing at all.
+    const fatal = listings.find(({ failure }) => failure && failure.stage !== 'list')?.failure;
+    if (fatal && listings.every(({ pages }) => pages.length === 0)) throw fatal;
+    if (flags.json) printJson(asJson(agreement.identity, catalog));
+    else print(asText(agreement, catalog));
+    for (const problem of problems) warn(problem);
+    if (fatal) throw fatal;
+    return problems.length > 0 ? EXIT.found : EXIT.fine;
+  });
+}

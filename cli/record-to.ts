@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { UsageError } from '../electron/engine/arguments.ts';
+import { CaptureFile } from '../electron/engine/capture/capture-file.ts';
+import { readHeader } from '../electron/engine/capture/header.ts';
+import { reasonOf } from '../electron/engine/failure.ts';
+import { concealTarget } from '../shared/secrets/conceal.ts';
+import type { ServerSettings } from '../shared/servers/settings.ts';
+import { warn } from './output.ts';
+
+/** An earlier capture of the same name moves aside. Any other file is left alone. */
+function makeRoom(file: string): void {
+  const existing = fs.statSync(file, { throwIfNoEntry: false });
+  if (!existing?.isFile() || existing.size === 0) return;
+  try {
+    readHeader(file);
+  } catch {
+    throw new Error('it exists and is not a capture that this Tapline wrote');
+  }
+  const { dir, name, ext } = path.parse(file);
+  const numbered = (n: number): string => path.join(dir, `${name}.${n}${ext}`);
+  let n = 1;
+  while (fs.existsSync(numbered(n))) n++;
+  fs.renameSync(file, numbered(n));
+  warn(`The earlier ${file} is now ${numbered(n)}.`);
+}
+
+/** Opens the file that `--record` names. */
+export function recordTo(file: string, { name, target }: ServerSettings): CaptureFile {
+  try {
+    makeRoom(file);
+    return new CaptureFile(file, { name, target: concealTarget(target).target }, { stopped: warn });
+  } catch (error) {
+    throw new UsageError(`Could not record to ${file}: ${reasonOf(error)}.`);
+  }
+}

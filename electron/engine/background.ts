@@ -1,0 +1,37 @@
+/** The engine's handle on its worker thread. A worker that dies is replaced, and indexes again. */
+import { Worker } from 'node:worker_threads';
+import { type BirpcReturn, createBirpc } from 'birpc';
+import { bundled } from './bundled.ts';
+import type { WireLine } from './capture/digest.ts';
+import type { WorkerEvents, WorkerMethods } from './worker.ts';
+
+/** Chunks that hold nothing but this line move to the worker instead of being copied. */
+function movable({ chunks }: WireLine): ArrayBuffer[] {
+  return chunks.filter(({ length, buffer }) => length === buffer.byteLength).map(({ buffer }) => buffer as ArrayBuffer);
+}
+
+export class Background {
+  private current: BirpcReturn<WorkerMethods, WorkerEvents> | undefined;
+
+  constructor(private readonly events: WorkerEvents) {}
+
+  get worker(): BirpcReturn<WorkerMethods, WorkerEvents> {
+    return (this.current ??= this.start());
+  }
+
+  private start(): BirpcReturn<WorkerMethods, WorkerEvents> {
+    const thread = new Worker(bundled('worker.cjs'));
+    const rpc = createBirpc<WorkerMethods, WorkerEvents>(this.events, {
+      post: (message) => thread.postMessage(message, message.m === 'digest' ? movable(message.a[0]) : []),
+      on: (listener) => thread.on('message', listener),
+      eventNames: ['refresh'],
+      timeout: -1,
+    });
+    thread.on('error', (error) => {
+      this.current = undefined;
+      rpc.$close(new Error(`Reading the capture failed: ${error.message}`));
+    });
+    thread.unref();
+    return rpc;
+  }
+}

@@ -1,0 +1,54 @@
+/** `--browser`: the same renderer and API on loopback, for whoever holds this launch's token. */
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { asObject, tryParse } from '../../../shared/json/value.ts';
+import { dispatch } from '../dispatch.ts';
+import type { Workspace } from '../workspace.ts';
+import { readAsset } from './assets.ts';
+
+/** Any port, because a tunnel or a dev container may forward from another. */
+const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\]):\d+$/;
+
+/** The path after the token, or undefined for a request that must be refused. */
+function admit({ headers, url = '' }: http.IncomingMessage, token: string): string | undefined {
+  if (!LOOPBACK_HOST.test(headers.host ?? '')) return undefined;
+  if (headers.origin !== undefined && headers.origin !== `http://${headers.host}`) return undefined;
+  const [, given = '', rest] = /^\/([\da-f]+)(\/[^?]*)/.exec(url) ?? [];
+  return given.length === token.length && timingSafeEqual(Buffer.from(given), Buffer.from(token)) ? rest : undefined;
+}
+
+function attach(socket: WebSocket, workspace: Workspace): void {
+  const unsubscribe = workspace.subscribe((event) => socket.send(JSON.stringify({ event })));
+  socket.on('close', unsubscribe).on('error', () => socket.terminate());
+  socket.on('message', async (data) => {
+    const { id, method, args } = asObject(tryParse(String(data)));
+    socket.send(JSON.stringify({ id, answer: await dispatch(workspace, method, args) }));
+  });
+}
+
+/** Returns the address to open. The token is in its path, since a cookie would reach every other port. */
+export async function serveToBrowser(workspace: Workspace): Promise<string> {
+  const token = randomBytes(24).toString('hex');
+  const sockets = new WebSocketServer({ noServer: true });
+  const server = http.createServer(async (request, response) => {
+    const path = admit(request, token);
+    const asset = path
+      ? await readAsset(path)
+      : {
+          status: 403,
+          headers: { 'content-type': 'text/plain' },
+          body: 'Open the whole address that Tapline printed.',
+        };
+    response.writeHead(asset.status, asset.headers).end(asset.body);
+  });
+  server.on('upgrade', (request, socket, head) => {
+    if (admit(request, token) === '/api')
+      sockets.handleUpgrade(request, socket, head, (client) => attach(client, workspace));
+    else socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`;
+}

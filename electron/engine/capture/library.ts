@@ -1,0 +1,61 @@
+/** The captures in the data folder, and those opened from elsewhere. */
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import type { CaptureEntry } from '../../../shared/api.ts';
+import { CAPTURE_EXTENSION, type CaptureHeader } from '../../../shared/capture/record.ts';
+import { dataFolder, ensureFolder, filesIn } from '../data-folder.ts';
+import { readHeader } from './header.ts';
+
+export function newCapturePath(name: string): string {
+  const stem = name.replace(/[^\w-]+/g, '-').slice(0, 60);
+  const time = new Date().toISOString().replace(/[-:]|\..*/g, '');
+  return path.join(
+    ensureFolder(dataFolder('captures')),
+    `${stem}-${time}-${randomBytes(2).toString('hex')}${CAPTURE_EXTENSION}`,
+  );
+}
+
+function describe(file: string, external: boolean): CaptureEntry | undefined {
+  const stat = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stat) return undefined;
+  let header: Partial<CaptureHeader> = {};
+  try {
+    header = readHeader(file);
+  } catch {
+    // It is listed all the same, and opening it says what is wrong.
+  }
+  const name = (external ? undefined : header.name) ?? path.basename(file, CAPTURE_EXTENSION);
+  const started = Date.parse(header.started ?? '') || stat.mtimeMs;
+  return { path: file, name, started, bytes: stat.size, server: external ? undefined : header.server, external };
+}
+
+export class CaptureLibrary {
+  private readonly entries = new Map<string, CaptureEntry>();
+
+  constructor() {
+    for (const file of filesIn(dataFolder('captures'), CAPTURE_EXTENSION)) this.update(file);
+  }
+
+  /** Newest first. */
+  get all(): CaptureEntry[] {
+    return [...this.entries.values()].toSorted((a, b) => b.started - a.started);
+  }
+
+  has(file: string): boolean {
+    return this.entries.has(file);
+  }
+
+  /** Adds a file, or notes its new size. */
+  update(file: string): void {
+    const entry = describe(file, path.dirname(file) !== dataFolder('captures'));
+    if (entry) this.entries.set(file, entry);
+    else this.entries.delete(file);
+  }
+
+  /** A file from elsewhere only leaves the list. */
+  remove(file: string): void {
+    if (this.entries.get(file)?.external === false) fs.rmSync(file, { force: true });
+    this.entries.delete(file);
+  }
+}

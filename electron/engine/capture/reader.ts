@@ -1,0 +1,146 @@
+/** Indexes a capture file as it grows, and fetches a record when it is asked for. */
+import { constants } from 'node:buffer';
+import { type CaptureHeader, type CaptureRecord, isFiller, parseRecord } from '../../../shared/capture/record.ts';
+import { summariseMessage, type Summary, summary } from '../../../shared/capture/summary.ts';
+import type { Place } from '../../../shared/capture/tables.ts';
+import { Timeline } from '../../../shared/capture/timeline.ts';
+import { JsonSpan } from '../../../shared/json/span.ts';
+import { type Frame, parseFrame, spanOfMessage } from '../../../shared/protocol/message.ts';
+import { openCapture } from './header.ts';
+import type { LineFile } from './line-file.ts';
+
+export interface Loaded {
+  record: CaptureRecord;
+  text: string;
+  /** Means something only for a frame. */
+  span: JsonSpan;
+}
+
+/** What a row needs from a record. */
+export interface Gist {
+  summary: Summary;
+  flaw?: string;
+  event?: string;
+}
+
+/** Reading a longer record again would slow scrolling, so its gist is kept. */
+const LARGE_RECORD_BYTES = 16_384;
+/** The large records last used stay loaded, so that a result just indexed opens at once. */
+const KEPT_LARGE_RECORDS = 2;
+
+export function textOf(record: CaptureRecord): string {
+  return record.raw ?? Buffer.from(record.base64 ?? '', 'base64').toString();
+}
+
+export function sizeOf(record: CaptureRecord): number {
+  if (record.kind === 'event') return 0;
+  return record.raw === undefined ? Buffer.byteLength(record.base64 ?? '', 'base64') : Buffer.byteLength(record.raw);
+}
+
+const frameOf = (record: CaptureRecord, text: string): Frame | undefined =>
+  record.kind === 'frame' ? parseFrame(text) : undefined;
+
+export class CaptureReader {
+  readonly timeline = new Timeline();
+  readonly header: CaptureHeader;
+  readonly file: LineFile;
+  /** The file ends in the middle of a record. */
+  cutOff = false;
+  /** Everything before this is indexed. */
+  offset: number;
+  private readonly gists = new Map<number, Gist>();
+  private readonly kept = new Map<number, Loaded>();
+
+  constructor(path: string) {
+    ({ file: this.file, header: this.header, offset: this.offset } = openCapture(path));
+  }
+
+  /** Indexes one more chunk. False when there is nothing more for now. */
+  advance(): boolean {
+    const next = this.file.visitLines(this.offset, (place, bytes) => {
+      const line = this.lineAt(place, bytes);
+      if (!this.add(line, place) && !isFiller(line)) this.timeline.addUnreadable(place);
+    });
+    if (next > this.offset) {
+      this.offset = next;
+      return true;
+    }
+    // An editor may drop the last line feed. A crash, or a write under way, leaves part of a record.
+    const tail = { offset: this.offset, length: Math.max(0, this.file.stat().size - this.offset) };
+    const line = this.lineAt(tail);
+    const isWhole = this.add(line, tail);
+    if (isWhole) this.offset += tail.length;
+    this.cutOff = !isWhole && !isFiller(line);
+    return false;
+  }
+
+  load(entry: number): Loaded {
+    const { entries } = this.timeline;
+    if (!(entry >= 0 && entry < entries.count)) throw new Error('The capture has no such record.');
+    const place = entries.placeOf(entry);
+    const kept = this.kept.get(place.offset);
+    if (kept) return kept;
+    const line = this.lineAt(place);
+    const record = parseRecord(line) ?? { t: entries.time.get(entry), from: 'tapline', kind: 'noise', raw: line };
+    return this.keep(place, record, textOf(record));
+  }
+
+  /** The one message of a frame that an entry stands for. */
+  message(entry: number): JsonSpan {
+    return spanOfMessage(this.load(entry).span, this.timeline.entries.part.get(entry));
+  }
+
+  gist(entry: number): Gist {
+    const known = this.gists.get(entry);
+    if (known) return known;
+    const { record, text } = this.load(entry);
+    return this.gistOf(entry, record, text, frameOf(record, text));
+  }
+
+  /** Counts from the start of the file, so it is for the odd message only. */
+  lineNumberOf(entry: number): number {
+    const target = this.timeline.entries.offset.get(entry);
+    let number = 1;
+    for (let offset = 0; offset < target;)
+      offset = this.file.visitLines(offset, (place) => (number += Number(place.offset < target)));
+    return number;
+  }
+
+  private lineAt(place: Place, bytes?: Buffer): string {
+    if (place.length > constants.MAX_STRING_LENGTH) return 'This line is too long to read.';
+    return (bytes ?? this.file.read(place)).toString();
+  }
+
+  private add(line: string, place: Place): boolean {
+    const record = isFiller(line) ? undefined : parseRecord(line);
+    if (!record) return false;
+    const text = textOf(record);
+    const frame = frameOf(record, text);
+    const first = this.timeline.entries.count;
+    this.timeline.add({ record, place, size: sizeOf(record), frame });
+    if (place.length > LARGE_RECORD_BYTES) {
+      this.keep(place, record, text);
+      // The clone lets go of the text, which a slice of it would hold in memory.
+      this.gists.set(first, structuredClone(this.gistOf(first, record, text, frame)));
+    }
+    return true;
+  }
+
+  private keep(place: Place, record: CaptureRecord, text: string): Loaded {
+    const loaded = { record, text, span: JsonSpan.of(text) };
+    if (place.length > LARGE_RECORD_BYTES) this.kept.set(place.offset, loaded);
+    if (this.kept.size > KEPT_LARGE_RECORDS) this.kept.delete(this.kept.keys().next().value!);
+    return loaded;
+  }
+
+  private gistOf(entry: number, record: CaptureRecord, text: string, frame: Frame | undefined): Gist {
+    const { entries, rows } = this.timeline;
+    const part = entries.part.get(entry);
+    const message = frame?.messages[part];
+    if (!message) return { summary: summary(text), event: record.event };
+    return {
+      summary: summariseMessage(message, text, part, rows.methodOf(entries.row.get(entry))),
+      flaw: message.flaw,
+    };
+  }
+}

@@ -1,0 +1,95 @@
+/** The one way in: everything that happens on a connection is masked, recorded and handed on, in order. */
+import type { CaptureRecord, EventName } from '../../../shared/capture/record.ts';
+import { messageOf } from '../../../shared/format.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
+import type { LinePiece } from '../../../shared/protocol/split-line.ts';
+import type { Masker, Secrets } from '../../../shared/secrets/masker.ts';
+import type { CaptureFile } from './capture-file.ts';
+import { digest, type PackedDigest, unpack, type WireLine } from './digest.ts';
+
+/** Digests a line on another thread. */
+export type Offload = (line: WireLine, secrets: Secrets) => Promise<PackedDigest>;
+
+/** Digesting this much takes about one screen frame. */
+const OFFLOAD_BYTES = 1_000_000;
+
+export class Recorder {
+  private readonly origin = performance.now();
+  private connections = 0;
+  private unwritten = '';
+  /** While a large line is away on the other thread, whatever follows it waits here. */
+  private backlog: (() => void)[] | undefined;
+
+  constructor(
+    readonly masker: Masker,
+    private readonly file?: CaptureFile,
+    private readonly offload?: Offload,
+  ) {}
+
+  now(): number {
+    return Math.round((performance.now() - this.origin) * 1000) / 1000;
+  }
+
+  newConnection(): number {
+    return ++this.connections;
+  }
+
+  line(line: WireLine, deliver?: (piece: LinePiece) => void): void {
+    if (this.backlog) this.backlog.push(() => this.line(line, deliver));
+    else if (this.offload && line.chunks.reduce((sum, { length }) => sum + length, 0) > OFFLOAD_BYTES)
+      void this.largeLine(line, this.offload, deliver);
+    else if (deliver || this.file?.isRecording) {
+      const { pieces, records } = digest(line, this.file?.isRecording ? this.masker : undefined);
+      this.write(records);
+      if (deliver) for (const piece of pieces) deliver(piece);
+    }
+  }
+
+  event(conn: number, event: EventName, text: string, data?: JsonObject): void {
+    const record: CaptureRecord = { t: this.now(), from: 'tapline', kind: 'event', conn, event, raw: text, data };
+    const safe = { ...record, raw: this.masker.text(text), data: data && this.masker.value(data) };
+    const line = JSON.stringify(safe);
+    this.inOrder(() =>
+      this.write(`${line === JSON.stringify(record) ? line : JSON.stringify({ ...safe, masked: true })}\n`),
+    );
+  }
+
+  /** Runs once everything recorded so far has been handed on. */
+  inOrder(step: () => void): void {
+    if (this.backlog) this.backlog.push(() => this.inOrder(step));
+    else step();
+  }
+
+  async close(): Promise<void> {
+    await new Promise<void>((resolve) => this.inOrder(resolve));
+    this.flush();
+    this.file?.close();
+  }
+
+  private write(records: string): void {
+    if (!this.file?.isRecording) return;
+    // One write for all the lines of a chunk, and still before any promise that they settle.
+    if (!this.unwritten) queueMicrotask(() => this.flush());
+    this.unwritten += records;
+  }
+
+  private flush(): void {
+    const records = this.unwritten;
+    this.unwritten = '';
+    if (records) this.file?.append(records);
+  }
+
+  private async largeLine(line: WireLine, offload: Offload, deliver?: (piece: LinePiece) => void): Promise<void> {
+    this.flush();
+    const backlog: (() => void)[] = (this.backlog = []);
+    try {
+      const { pieces, records } = await offload(line, this.masker.secrets);
+      await this.file?.appendLarge(records);
+      for (const piece of pieces) deliver?.(unpack(piece));
+    } catch (error) {
+      this.file?.stop(`a large frame could not be read (${messageOf(error)})`);
+    }
+    this.backlog = undefined;
+    for (const step of backlog) step();
+  }
+}

@@ -1,0 +1,49 @@
+/** Fetches every page of a list. What arrived before a failure is kept. */
+import { formatCount } from '../../../shared/format.ts';
+import { MAX_LIST_PAGES } from '../../../shared/limits.ts';
+import { isOptionalList, LIST_NAMES, type ListName, LISTS } from '../../../shared/protocol/catalog.ts';
+import { describeError } from '../../../shared/protocol/message.ts';
+import { Failure } from '../failure.ts';
+import type { Connection } from './connection.ts';
+import type { Agreement } from './handshake.ts';
+import type { Reply } from './peer.ts';
+
+export interface Listing {
+  pages: Reply[];
+  /** Why the list may be incomplete. */
+  failure?: Failure;
+}
+
+export function declaredLists({ capabilities }: Agreement): ListName[] {
+  return LIST_NAMES.filter((list) => capabilities[LISTS[list].capability]);
+}
+
+export async function fetchList(connection: Connection, list: ListName): Promise<Listing> {
+  const { method } = LISTS[list];
+  const pages: Reply[] = [];
+  const cursors = new Set<string>();
+  const refuse = (reason: string): Listing => {
+    const failure = new Failure('list', `${method} ${reason}.`);
+    connection.report(failure);
+    return { pages, failure };
+  };
+  for (let cursor: string | undefined; ;) {
+    let reply: Reply;
+    try {
+      reply = await connection.request(method, cursor && `{"cursor":${cursor}}`);
+    } catch (error) {
+      if (error instanceof Failure) return { pages, failure: error };
+      throw error;
+    }
+    if (reply.failed)
+      return isOptionalList(method, reply.body) ? { pages } : refuse(`failed: ${describeError(reply.body)}`);
+    pages.push(reply);
+    // An empty string is a cursor like any other.
+    const next = reply.body.nextCursor;
+    if (next === undefined || next === null) return { pages };
+    cursor = typeof next === 'string' ? JSON.stringify(next) : reply.span().get('result')!.get('nextCursor')!.raw;
+    if (cursors.has(cursor)) return refuse(`gave the cursor ${cursor} twice, so it would never end`);
+    if (cursors.add(cursor).size >= MAX_LIST_PAGES)
+      return refuse(`has more than ${formatCount(MAX_LIST_PAGES)} pages, which is Tapline's limit`);
+  }
+}

@@ -1,0 +1,236 @@
+/** Launches a server and records both of its pipes from spawn to exit. */
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import spawn from 'cross-spawn';
+import type { Evidence } from '../../../shared/capture/record.ts';
+import { clip, formatBytes, formatDuration, messageOf } from '../../../shared/format.ts';
+import { MAX_FRAME_BYTES } from '../../../shared/limits.ts';
+import { type LinePiece, splitLine } from '../../../shared/protocol/split-line.ts';
+import type { Target } from '../../../shared/servers/settings.ts';
+import type { Recorder } from '../capture/recorder.ts';
+import { Failure } from '../failure.ts';
+import { type LaunchPlan, planLaunch } from '../process/launch-plan.ts';
+import { describeLaunch, launchWarnings, startUpEvidence } from '../process/launch-report.ts';
+import { endsWithin, type ProcessTree, trackTree } from '../process/process-tree.ts';
+import { LineReader } from './line-reader.ts';
+import type { Ending, Transport, TransportListener } from './transport.ts';
+
+export interface StdioOptions {
+  target: Target;
+  fromTerminal: boolean;
+  /** Why the server is launched a second time. */
+  after?: 'probe-exit' | 'slow-start';
+}
+
+const GRACE_MS = 1000;
+const KEPT_LINES = 20;
+const KEPT_LINE_LENGTH = 500;
+
+const RELAUNCH_REASONS = {
+  'probe-exit': 'It exited after the probe, so this launch goes straight to initialize.',
+  'slow-start': 'It answered the probe only after initialize had been sent, so this launch waits for the probe.',
+};
+
+async function spawnServer(plan: LaunchPlan): Promise<ChildProcessWithoutNullStreams> {
+  try {
+    const options = { cwd: plan.cwd, env: plan.env, detached: process.platform !== 'win32', windowsHide: true };
+    const child = spawn(plan.file, plan.args, options) as ChildProcessWithoutNullStreams;
+    await once(child, 'spawn');
+    return child;
+  } catch (error) {
+    // The file was just found, so what the system cannot find is its interpreter.
+    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    const reason = missing
+      ? 'the interpreter on its #! line was not found (ENOENT). A script saved with CRLF line ends fails this way too'
+      : messageOf(error);
+    throw new Failure('launch', `Could not launch ${plan.file}: ${reason}.`, [['Folder', plan.cwd]]);
+  }
+}
+
+export class StdioTransport implements Transport {
+  private readonly tree: ProcessTree;
+  private readonly kept = { protocol: [] as string[], stderr: [] as string[] };
+  private readonly exited: Promise<unknown>;
+  private readonly finished: Promise<void>;
+  private requested = false;
+  private closedStdout = false;
+  private ending: Promise<void> | undefined;
+
+  static async launch(
+    options: StdioOptions,
+    conn: number,
+    recorder: Recorder,
+    listener: TransportListener,
+  ): Promise<StdioTransport> {
+    const { target, after } = options;
+    const began = recorder.now();
+    const plan = await planLaunch(target, options.fromTerminal);
+    const child = await spawnServer(plan);
+    const { args, env, evidence } = describeLaunch(target, plan);
+    if (child.spawnfile !== plan.file) evidence.unshift(['Started through', child.spawnfile]);
+    const ms = Number((recorder.now() - began).toFixed(3));
+    const text = after ? RELAUNCH_REASONS[after] : `${plan.file} in ${plan.cwd}`;
+    recorder.event(conn, 'launch', text, {
+      pid: child.pid,
+      file: plan.file,
+      args,
+      cwd: plan.cwd,
+      env,
+      ms,
+      after,
+      evidence,
+    });
+    if (!after) for (const warning of launchWarnings(target, plan)) listener.warn(warning);
+    return new StdioTransport(child, conn, recorder, listener, (stderr) =>
+      startUpEvidence({ ...target, args }, plan, stderr),
+    );
+  }
+
+  private constructor(
+    private readonly child: ChildProcessWithoutNullStreams,
+    readonly conn: number,
+    private readonly recorder: Recorder,
+    private readonly listener: TransportListener,
+    private readonly explainStartUp: (stderr: string) => Evidence[],
+  ) {
+    this.tree = trackTree(child.pid!, () => this.isRunning);
+    this.exited = new Promise((resolve) => child.once('exit', resolve));
+    // A write to a server that has died fails, and its exit says why.
+    child.stdin.on('error', () => {});
+    child.on('error', () => {});
+    const stdout = this.drain(child.stdout, 'protocol');
+    this.finished = this.finish(Promise.all([stdout, this.drain(child.stderr, 'stderr')]));
+    void stdout.then(() => this.stopIfOnlyStdoutClosed());
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
+  send(text: string): void {
+    if (!this.child.stdin.writable) return;
+    this.recorder.line({
+      t: this.recorder.now(),
+      conn: this.conn,
+      from: 'client',
+      channel: 'protocol',
+      chunks: [Buffer.from(text)],
+      end: '\n',
+    });
+    this.child.stdin.write(`${text}\n`);
+  }
+
+  recentOutput(): Evidence[] {
+    const evidence: Evidence[] = [
+      ['Last stderr', this.kept.stderr.join('\n')],
+      ['Stray text on stdout', this.kept.protocol.join('\n')],
+    ];
+    return evidence.filter(([, text]) => text.trim());
+  }
+
+  close(reason: string): Promise<void> {
+    if (this.isRunning && !this.ending) {
+      this.requested = true;
+      this.recorder.event(this.conn, 'close', `${reason} Tapline closed the server's stdin.`);
+      void this.endTree();
+    }
+    return this.finished;
+  }
+
+  private get isRunning(): boolean {
+    return this.child.exitCode === null && this.child.signalCode === null;
+  }
+
+  private exitsWithin(ms: number): Promise<unknown> {
+    return Promise.race([this.exited, sleep(ms, undefined, { ref: false })]);
+  }
+
+  private drain(stream: Readable, channel: 'protocol' | 'stderr'): Promise<void> {
+    const { recorder, conn, listener } = this;
+    const deliver = (piece: LinePiece): void => {
+      if (!piece.frame) this.keep(channel, piece.text);
+      if (channel === 'protocol') listener.receive(piece);
+    };
+    const line = (chunks: Buffer[], end: string, t: number): void =>
+      recorder.line({ t, conn, from: 'server', channel, chunks, end }, deliver);
+    const isWhole = (text: string): boolean => {
+      if (channel === 'protocol' && /[{[]|^\ufeff$/.test(text)) return splitLine(text).at(-1)?.frame !== undefined;
+      return !recorder.masker.endsInsideSecret(text);
+    };
+    const overflow = (beginning: Buffer, t: number): void => {
+      line([beginning], '', t);
+      const message = `The server wrote a line of over ${formatBytes(MAX_FRAME_BYTES)}, the limit for a frame. Only its beginning is recorded.`;
+      if (channel === 'stderr') listener.warn(message);
+      else recorder.inOrder(() => listener.refuse(new Failure('limit', message)));
+    };
+    const reader = new LineReader({ line, isWhole, overflow }, MAX_FRAME_BYTES);
+    stream.on('data', (chunk: Buffer) => reader.push(chunk, recorder.now())).on('error', () => {});
+    return new Promise((resolve) => stream.once('close', () => resolve(reader.end())));
+  }
+
+  private keep(channel: 'protocol' | 'stderr', text: string): void {
+    const lines = this.kept[channel];
+    // Masked before it is cut, since half a secret would no longer be recognised.
+    const kept =
+      text.length > KEPT_LINE_LENGTH
+        ? clip(this.recorder.masker.text(text.slice(0, 100 * KEPT_LINE_LENGTH)), KEPT_LINE_LENGTH)
+        : text;
+    if (lines.push(kept) > KEPT_LINES) lines.shift();
+  }
+
+  private async stopIfOnlyStdoutClosed(): Promise<void> {
+    await this.exitsWithin(GRACE_MS);
+    if (!this.isRunning || this.ending) return;
+    this.closedStdout = true;
+    await this.endTree();
+  }
+
+  private endTree(): Promise<void> {
+    return (this.ending ??= this.escalate().finally(() => this.tree.release()));
+  }
+
+  /** Close stdin, then terminate, then kill. */
+  private async escalate(): Promise<void> {
+    const { tree, recorder, conn } = this;
+    await tree.survey();
+    this.child.stdin.end();
+    await this.exitsWithin(GRACE_MS);
+    if (await endsWithin(tree, this.isRunning ? 0 : GRACE_MS / 5)) return;
+    const cause = this.isRunning
+      ? `The server still ran ${formatDuration(GRACE_MS)} after its stdin closed`
+      : 'The server left other processes running';
+    recorder.event(conn, 'signal', `${cause}, so Tapline sent SIGTERM.`, { signal: 'SIGTERM' });
+    await tree.signal('SIGTERM');
+    if (await endsWithin(tree, GRACE_MS)) return;
+    recorder.event(conn, 'signal', 'SIGTERM was ignored, so Tapline sent SIGKILL.', { signal: 'SIGKILL' });
+    await tree.signal('SIGKILL');
+    await endsWithin(tree, GRACE_MS);
+  }
+
+  private async finish(drained: Promise<unknown>): Promise<void> {
+    await this.exited;
+    await this.endTree();
+    // A daemon that got away may hold the pipes open for ever.
+    const cut = setTimeout(() => [this.child.stdout, this.child.stderr].forEach((pipe) => pipe.destroy()), GRACE_MS);
+    await drained;
+    clearTimeout(cut);
+    await new Promise<void>((resolve) => this.recorder.inOrder(resolve));
+    this.listener.ended(this.describeEnding());
+  }
+
+  private describeEnding(): Ending {
+    const { exitCode: code, signalCode: signal } = this.child;
+    const exit = signal ? `was killed by ${signal}` : `exited with code ${code}`;
+    return {
+      how: this.closedStdout ? 'closed its stdout' : exit,
+      brief: signal ?? `exit ${code}`,
+      code,
+      signal,
+      requested: this.requested,
+      evidence: this.recentOutput(),
+      startUpEvidence: this.explainStartUp(this.kept.stderr.join('\n')),
+    };
+  }
+}

@@ -1,0 +1,218 @@
+/** Answers a front's questions about one capture. */
+import { parseFilter } from '../../../shared/capture/filter.ts';
+import type { ListPages } from '../../../shared/capture/session.ts';
+import { NONE } from '../../../shared/capture/tables.ts';
+import type {
+  CallOutcome,
+  CaptureQueries,
+  Overview,
+  Part,
+  RowDetail,
+  RowPage,
+  TextRange,
+  TextSlice,
+} from '../../../shared/capture/view.ts';
+import { type JsonPage, pageOf, treeOf } from '../../../shared/json/tree.ts';
+import { asArray, tryParse } from '../../../shared/json/value.ts';
+import { type CatalogItem, describeItem, type ListName } from '../../../shared/protocol/catalog.ts';
+import { type Identity, identityOf } from '../../../shared/protocol/identity.ts';
+import { type CaptureReader, sizeOf } from '../capture/reader.ts';
+import { describeRow } from './describe-row.ts';
+import { noteOfEvent, notesOf } from './notes.ts';
+import { outcomeOf } from './outcome.ts';
+import { RowFilter } from './row-filter.ts';
+import { sliceHex, sliceString, sliceText } from './slices.ts';
+
+/** The status bar's percentiles are over this many of the latest calls. */
+const LATENCY_SAMPLE = 1000;
+const MAX_NAMES = 5000;
+
+export class CaptureView implements CaptureQueries {
+  private filter: RowFilter;
+  private query = '';
+  private isIndexed = false;
+  private identity: { row?: number; value?: Identity } = {};
+
+  constructor(readonly reader: CaptureReader) {
+    this.filter = new RowFilter(reader, []);
+  }
+
+  /** Does one slice of indexing or searching. False when there is nothing more for now. */
+  advance(): boolean {
+    this.isIndexed = !this.reader.advance();
+    return this.filter.advance() || !this.isIndexed;
+  }
+
+  get isSearching(): boolean {
+    return this.filter.isSearching;
+  }
+
+  overview(): Overview {
+    const { reader } = this;
+    const { totals, session, problems } = reader.timeline;
+    const { failureRow } = session;
+    const lists = Object.entries(session.lists).map(
+      ([list, pages]) => [list, { count: pages.count, revision: pages.entries.at(-1) }] as const,
+    );
+    return {
+      header: reader.header,
+      indexed: this.isIndexed ? 1 : reader.offset / reader.file.stat().size,
+      cutOff: reader.cutOff,
+      ...totals,
+      phases: session.phases(),
+      identity: this.currentIdentity(),
+      failure:
+        failureRow === undefined ? undefined : { row: failureRow, note: noteOfEvent(reader, failureRow, 'error') },
+      problems: Array.from(problems, ([id, seen]) => ({ id, ...seen })),
+      lists: Object.fromEntries(lists),
+      latency: this.latency(),
+    };
+  }
+
+  rows(query: string, wantedStart: number, count: number): RowPage {
+    const filter = this.filterFor(query);
+    const total = filter.count;
+    const start = Math.max(0, Math.min(wantedStart < 0 ? total : wantedStart, total - count));
+    const rows = Array.from({ length: Math.min(count, total - start) }, (_, index) =>
+      describeRow(this.reader, filter.at(start + index)),
+    );
+    return { total, start, rows, searching: filter.isSearching };
+  }
+
+  position(query: string, row: number): number {
+    return this.filterFor(query).positionOf(row);
+  }
+
+  names(): { methods: string[]; tools: string[] } {
+    const { methods, tools } = this.reader.timeline.rows;
+    return { methods: methods.all.slice(1, MAX_NAMES), tools: tools.all.slice(1, MAX_NAMES) };
+  }
+
+  detail(row: number, nth: number): RowDetail {
+    const { reader } = this;
+    const { rows } = reader.timeline;
+    if (row >= rows.count) throw new Error('The capture has no such row.');
+    const partCount = rows.entryCount.get(row);
+    const kind = rows.kindOf(row);
+    const first = rows.first.get(row);
+    const parts =
+      kind === 'request'
+        ? ['Request', 'Reply'].slice(0, partCount).map((role, index) => this.part(rows.entryOf(row, index), role))
+        : [
+            this.part(
+              rows.entryOf(row, nth < 0 ? partCount : nth),
+              kind === 'event' || kind === 'noise' || kind === 'stderr' ? 'Text' : 'Message',
+            ),
+          ];
+    const given = rows.methodOf(row) === 'tools/call' ? reader.message(first).get('params') : undefined;
+    const values = given?.get('arguments');
+    const call = given && { tool: rows.toolOf(row), entry: first, arguments: values && treeOf(values) };
+    return { row: describeRow(reader, row), notes: notesOf(reader, row), parts, partCount, call };
+  }
+
+  children(entry: number, container: number, after: number): JsonPage {
+    return pageOf(this.reader.load(entry).span.at(container), after);
+  }
+
+  text({ entry, string, from, length }: TextRange): TextSlice {
+    const { text, span } = this.reader.load(entry);
+    return string === undefined ? sliceText(text, from, length) : sliceString(span.at(string), from, length);
+  }
+
+  hex(entry: number, from: number, length: number): TextSlice {
+    const { record, text } = this.reader.load(entry);
+    return sliceHex(
+      record.base64 === undefined ? Buffer.from(text) : Buffer.from(record.base64, 'base64'),
+      from,
+      length,
+    );
+  }
+
+  catalog(list: ListName): CatalogItem[] {
+    return this.pagesOf(list).entries.flatMap((entry) => {
+      const items = this.reader.message(entry).get('result')?.get(list)?.raw ?? '';
+      return asArray(tryParse(items)).map((item) => describeItem(list, item));
+    });
+  }
+
+  definition(list: ListName, index: number): string | null {
+    let before = 0;
+    for (const entry of this.pagesOf(list).entries) {
+      const items = this.reader.message(entry).get('result')?.get(list)?.items ?? [];
+      if (index < before + items.length) return items[index - before]!.raw;
+      before += items.length;
+    }
+    return null;
+  }
+
+  lastCall(tool: string): CallOutcome | null {
+    const { rows } = this.reader.timeline;
+    const number = rows.tools.all.indexOf(tool);
+    if (number <= 0) return null;
+    for (let row = rows.count - 1; row >= 0; row--) {
+      if (rows.tool.get(row) === number && rows.methodOf(row) === 'tools/call') return outcomeOf(this.reader, row);
+    }
+    return null;
+  }
+
+  private pagesOf(list: ListName): ListPages {
+    return this.reader.timeline.session.lists[list] ?? { entries: [], count: 0 };
+  }
+
+  private filterFor(query: string): RowFilter {
+    if (query !== this.query) {
+      this.filter = new RowFilter(this.reader, parseFilter(query), this.filter);
+      this.query = query;
+    }
+    // A small capture is searched at once, so its list never flickers through an empty state.
+    this.filter.advance();
+    return this.filter;
+  }
+
+  private part(entry: number, role: string): Part {
+    const { record, text, span } = this.reader.load(entry);
+    const isJson =
+      record.kind === 'frame' &&
+      this.reader.timeline.rows.kindOf(this.reader.timeline.entries.row.get(entry)) !== 'noise';
+    return {
+      entry,
+      role,
+      t: record.t,
+      from: record.from,
+      kind: record.kind,
+      size: sizeOf(record),
+      length: text.length,
+      end: record.end ?? '\n',
+      masked: record.masked === true,
+      binary: record.base64 !== undefined,
+      tree: isJson ? treeOf(span) : undefined,
+    };
+  }
+
+  private currentIdentity(): Identity | undefined {
+    const { rows, session } = this.reader.timeline;
+    const row = session.handshakeRow;
+    if (row !== this.identity.row) {
+      const value =
+        row === undefined
+          ? undefined
+          : identityOf(this.reader.message(rows.first.get(row)), this.reader.message(rows.last.get(row)));
+      this.identity = { row, value };
+    }
+    return this.identity.value;
+  }
+
+  private latency(): Overview['latency'] {
+    const { rows } = this.reader.timeline;
+    const call = rows.methods.all.indexOf('tools/call');
+    if (call < 0) return undefined;
+    const durations: number[] = [];
+    for (let row = rows.count - 1; row >= 0 && durations.length < LATENCY_SAMPLE; row--) {
+      if (rows.method.get(row) === call && rows.entryCount.get(row) > 1 && rows.duration.get(row) !== NONE)
+        durations.push(rows.duration.get(row));
+    }
+    durations.sort((a, b) => a - b);
+    const at = (share: number): number => durations[Math.ceil(share * durations.length) - 1]!;
+    return durations.length > 0 ? { p50: at(0.5), p95: at(0.95) } : undefined;
+  }
+}

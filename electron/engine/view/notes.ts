@@ -1,0 +1,126 @@
+/** The explanations that stand beside a row. */
+import { isUtf8 } from 'node:buffer';
+import { type ProblemId, PROBLEMS, problemsOfRow } from '../../../shared/capture/problems.ts';
+import { type Evidence, evidenceOf } from '../../../shared/capture/record.ts';
+import type { Status } from '../../../shared/capture/tables.ts';
+import type { Note } from '../../../shared/capture/view.ts';
+import { clip, formatCount } from '../../../shared/format.ts';
+import { asObject, syntaxProblem, tryParse } from '../../../shared/json/value.ts';
+import { describeItem, listOfMethod } from '../../../shared/protocol/catalog.ts';
+import type { CaptureReader } from '../capture/reader.ts';
+
+const MAX_LISTED_ENTRIES = 20;
+/** How far from a row its cause or its ending is looked for. */
+const NEARBY_ROWS = 5000;
+
+const STATUS_NOTES: Partial<Record<Status, Omit<Note, 'evidence'>>> = {
+  late: {
+    severity: 'warning',
+    title: 'The reply came late',
+    text: 'The request had been cancelled or had timed out by then. A host would have thrown this reply away.',
+  },
+  cancelled: { severity: 'info', title: 'The request was cancelled', text: 'A reply that still arrives is kept here.' },
+};
+
+const PROBE_NOTE: Note = {
+  severity: 'info',
+  title: 'This is normal for a server of the legacy era',
+  text: 'Tapline asks every new server whether it speaks 2026-07-28, and goes on with initialize if not. Warnings about this request on stderr are the probe’s doing.',
+  evidence: [],
+};
+
+/** The offset of the first byte that is not part of a UTF-8 character. */
+function firstBadByte(bytes: Buffer): number {
+  let at = 0;
+  while (at < bytes.length) {
+    const lead = bytes[at]!;
+    const length = lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    if (length > 1 && !isUtf8(bytes.subarray(at, at + length))) break;
+    at += length;
+  }
+  return at;
+}
+
+function callDuring(reader: CaptureReader, row: number): Evidence[] {
+  const { rows } = reader.timeline;
+  for (let earlier = row - 1; earlier >= Math.max(0, row - NEARBY_ROWS); earlier--) {
+    if (!rows.toolOf(earlier) || rows.kindOf(earlier) !== 'request') continue;
+    const open =
+      rows.statusOf(earlier) === 'waiting' || rows.startOf(earlier) + rows.duration.get(earlier) >= rows.startOf(row);
+    return open ? [['Arrived during', rows.toolOf(earlier)]] : [];
+  }
+  return [];
+}
+
+function badEntries(reader: CaptureReader, row: number): Evidence[] {
+  const { rows } = reader.timeline;
+  const list = listOfMethod(rows.methodOf(row))!;
+  const entries = asObject(tryParse(reader.message(rows.last.get(row)).get('result')?.raw ?? ''))[list];
+  if (!Array.isArray(entries)) return [['Result', `/${list} must be a list.`]];
+  return entries
+    .map((entry, index) => ({ ...describeItem(list, entry), index }))
+    .filter(({ problems }) => problems.length > 0)
+    .slice(0, MAX_LISTED_ENTRIES)
+    .map(({ name, problems, index }) => [clip(name ?? `Entry ${index + 1}`, 100), problems.join('\n')]);
+}
+
+function evidenceFor(problem: ProblemId, reader: CaptureReader, row: number): Evidence[] {
+  const { rows } = reader.timeline;
+  const ends = [...new Set([rows.first.get(row), rows.last.get(row)])];
+  switch (problem) {
+    case 'noise': {
+      const { text } = reader.load(ends[0]!);
+      const broken = text.trimStart().startsWith('{') ? syntaxProblem(text) : undefined;
+      return [...(broken ? [['Parser', broken] as Evidence] : []), ...callDuring(reader, row)];
+    }
+    case 'invalid':
+      return ends.flatMap((entry) => reader.gist(entry).flaw ?? []).map((flaw) => ['Flaw', flaw]);
+    case 'encoding':
+      return ends
+        .flatMap((entry) => reader.load(entry).record.base64 ?? [])
+        .map((base64) => {
+          const bytes = Buffer.from(base64, 'base64');
+          const at = firstBadByte(bytes);
+          return ['First bad byte', `${bytes.toString('hex', at, at + 1).toUpperCase()} at offset ${formatCount(at)}`];
+        });
+    case 'badEntry':
+      return badEntries(reader, row);
+    default:
+      return [];
+  }
+}
+
+export function noteOfEvent(reader: CaptureReader, row: number, severity: Note['severity']): Note {
+  const { record, text } = reader.load(reader.timeline.rows.first.get(row));
+  return { severity, title: text, text: '', evidence: evidenceOf(record) };
+}
+
+/** The event that ended the wait for a request: its timeout, or the server's exit. */
+function endingOf(reader: CaptureReader, row: number): Note[] {
+  const { rows, entries } = reader.timeline;
+  const end = rows.startOf(row) + rows.duration.get(row);
+  for (let entry = rows.first.get(row); entry < entries.count && entries.time.get(entry) <= end + 0.001; entry++) {
+    const other = entries.row.get(entry);
+    if (rows.kindOf(other) === 'event' && entries.time.get(entry) >= end - 0.001)
+      return [noteOfEvent(reader, other, 'error')];
+  }
+  return [];
+}
+
+export function notesOf(reader: CaptureReader, row: number): Note[] {
+  const { rows } = reader.timeline;
+  const problems = problemsOfRow(rows, row);
+  if (rows.kindOf(row) === 'event')
+    return [noteOfEvent(reader, row, problems[0] ? PROBLEMS[problems[0]].severity : 'info')];
+
+  const notes = problems.map((id): Note => {
+    const { severity, title, why } = PROBLEMS[id];
+    return { severity, title, text: why, evidence: evidenceFor(id, reader, row) };
+  });
+  const status = rows.statusOf(row);
+  const statusNote = STATUS_NOTES[status];
+  if (statusNote) notes.push({ ...statusNote, evidence: [] });
+  if (status === 'timed out' || status === 'no reply') notes.push(...endingOf(reader, row));
+  if (status === 'declined' && rows.methodOf(row) === 'server/discover') notes.push(PROBE_NOTE);
+  return notes;
+}

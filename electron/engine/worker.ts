@@ -1,0 +1,41 @@
+/** The engine's second thread. It does what can take longer than a screen frame: indexing, search and large frames. */
+import { parentPort } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import type { CaptureQueries } from '../../shared/capture/view.ts';
+import { Masker, type Secrets } from '../../shared/secrets/masker.ts';
+import { digest, pack, type PackedDigest, type WireLine } from './capture/digest.ts';
+import { OpenViews } from './view/open-views.ts';
+
+export interface WorkerMethods {
+  query(path: string, name: keyof CaptureQueries, args: unknown[]): unknown;
+  refresh(path: string): void;
+  close(path: string): void;
+  digest(line: WireLine, secrets: Secrets): PackedDigest;
+}
+
+export interface WorkerEvents {
+  changed(path: string): void;
+}
+
+const views = new OpenViews((path) => void engine.changed(path));
+
+/** A digest's bytes move to the other thread instead of being copied. */
+function movable(answer: Partial<PackedDigest> | undefined): ArrayBuffer[] {
+  return answer?.records
+    ? [answer.records, ...answer.pieces!.map((piece) => piece.bytes)].map((bytes) => bytes.buffer as ArrayBuffer)
+    : [];
+}
+
+const engine = createBirpc<WorkerEvents, WorkerMethods>(
+  {
+    query: (path, name, args) => views.query(path, name, args),
+    refresh: (path) => views.refresh(path),
+    close: (path) => views.close(path),
+    digest: (line, secrets) => pack(digest(line, new Masker(secrets))),
+  },
+  {
+    post: (message) => parentPort!.postMessage(message, movable(message.r)),
+    on: (listener) => parentPort!.on('message', listener),
+    eventNames: ['changed'],
+  },
+);

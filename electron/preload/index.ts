@@ -1,0 +1,9 @@
+import { contextBridge, ipcRenderer } from 'electron';
+import type { AppEvent, Bridge } from '../../shared/api.ts';
+
+const bridge: Bridge = {
+  invoke: (method, args) => ipcRenderer.invoke('invoke', method, args),
+  subscribe: (listener) => void ipcRenderer.on('event', (_event, event: AppEvent) => listener(event)),
+};
+
+contextBridge.exposeInMainWorld('tapline', bridge);
