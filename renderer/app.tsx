@@ -1,0 +1,65 @@
+import { X } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { api } from './api.ts';
+import { Welcome } from './servers/welcome.tsx';
+import { type Session, useSelected } from './session/session.ts';
+import { SessionView } from './session/session-view.tsx';
+import { StatusBar } from './session/status-bar.tsx';
+import { Sidebar } from './sidebar/sidebar.tsx';
+import { openDialog, showProblem, useStore } from './store.ts';
+import { ErrorBoundary } from './ui/error-boundary.tsx';
+import { isShortcut } from './ui/keys.ts';
+import { Split } from './ui/split.tsx';
+import { useLiveQuery } from './use-query.ts';
+
+const Dialogs = lazy(async () => ({ default: (await import('./dialogs.tsx')).Dialogs }));
+
+function openPaletteOnShortcut(event: KeyboardEvent): void {
+  if (!isShortcut(event, 'k') || useStore.getState().dialog) return;
+  event.preventDefault();
+  openDialog({ kind: 'palette' });
+}
+
+export function App(): ReactNode {
+  const selected = useSelected();
+  const path = selected?.path ?? '';
+  const dialog = useStore((store) => store.dialog);
+  const problem = useStore((store) => store.problem);
+  const answer = useLiveQuery(path, async () => (path ? { path, overview: await api.overview(path) } : undefined), []);
+  const overview = answer.value?.path === path ? answer.value.overview : undefined;
+  const session: Session | undefined = selected?.path && overview ? { ...selected, path, overview } : undefined;
+
+  useEffect(() => {
+    addEventListener('keydown', openPaletteOnShortcut, true);
+    return () => removeEventListener('keydown', openPaletteOnShortcut, true);
+  }, []);
+
+  const main = (
+    <main className="pane">
+      <ErrorBoundary key={path}>
+        {selected ? <SessionView selected={selected} session={session} error={answer.error} /> : <Welcome />}
+      </ErrorBoundary>
+    </main>
+  );
+  return (
+    <>
+      <Split
+        id="window"
+        panes={[
+          { name: 'sidebar', size: 224, minSize: 160, content: <Sidebar /> },
+          { name: 'main', minSize: 640, content: main },
+        ]}
+      />
+      <StatusBar session={session} />
+      <Suspense>{dialog && <Dialogs dialog={dialog} session={session} />}</Suspense>
+      {problem && (
+        <div className="toast line" role="alert">
+          <p className="prose grow">{problem}</p>
+          <button className="icon-button" aria-label="Dismiss" onClick={() => showProblem(undefined)}>
+            <X />
+          </button>
+        </div>
+      )}
+    </>
+  );
+}

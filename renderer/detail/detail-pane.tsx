@@ -1,0 +1,110 @@
+import './detail.css';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { RowDetail } from '../../shared/capture/view.ts';
+import { formatCount } from '../../shared/format.ts';
+import { api } from '../api.ts';
+import type { Session } from '../session/session.ts';
+import { attempt, useCursor } from '../store.ts';
+import { openInForm } from '../tools/drafts.ts';
+import { Notes } from '../ui/note.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { useLiveQuery } from '../use-query.ts';
+import { OverviewPane } from './overview-pane.tsx';
+import { PartView } from './part-view.tsx';
+import { RawView } from './raw-view.tsx';
+import { TimingView } from './timing-view.tsx';
+
+const TABS = [
+  { id: 'message', name: 'Message' },
+  { id: 'raw', name: 'Raw' },
+  { id: 'timing', name: 'Timing' },
+];
+
+function UpdateStepper({
+  count,
+  nth,
+  onChange,
+}: {
+  count: number;
+  nth: number;
+  onChange(nth: number): void;
+}): ReactNode {
+  const at = nth < 0 ? count - 1 : nth;
+  return (
+    <div className="bar line dim">
+      <label className="line grow">
+        Update
+        <input
+          className="field page-number"
+          type="number"
+          min={1}
+          max={count}
+          value={at + 1}
+          onChange={({ target }) => onChange(Math.min(count, Math.max(1, Math.floor(target.valueAsNumber) || 1)) - 1)}
+        />
+        of {formatCount(count)}
+      </label>
+      <button className="icon-button" aria-label="Earlier update" disabled={at === 0} onClick={() => onChange(at - 1)}>
+        <ChevronLeft />
+      </button>
+      <button
+        className="icon-button"
+        aria-label="Later update"
+        disabled={at === count - 1}
+        onClick={() => onChange(at + 1)}
+      >
+        <ChevronRight />
+      </button>
+    </div>
+  );
+}
+
+function MessageView({
+  session,
+  detail: { row, notes, parts, call },
+}: {
+  session: Session;
+  detail: RowDetail;
+}): ReactNode {
+  return (
+    <div className="body stack" key={row.id}>
+      <Notes notes={notes} />
+      {call && (
+        <div>
+          <button className="button" onClick={() => attempt(openInForm(session, call))}>
+            Open in its form
+          </button>
+        </div>
+      )}
+      {row.kind !== 'event' && parts.map((part) => <PartView key={part.entry} path={session.path} part={part} />)}
+    </div>
+  );
+}
+
+export function DetailPane({ session }: { session: Session }): ReactNode {
+  const { path } = session;
+  const { row } = useCursor(path);
+  const [tab, setTab] = useState('message');
+  const [update, setUpdate] = useState({ row, nth: -1 });
+  const nth = update.row === row ? update.nth : -1;
+  const { value: detail, error } = useLiveQuery(
+    path,
+    () => (row === undefined ? undefined : api.detail(path, row, nth)),
+    [row, nth],
+  );
+  if (row === undefined) return <OverviewPane session={session} />;
+  return (
+    <section className="pane side" aria-label="Details">
+      <Tabs label="Details" tabs={TABS} current={tab} onChange={setTab}>
+        {error && <p className="bar error">{error}</p>}
+        {detail?.row.kind === 'progress' && (
+          <UpdateStepper count={detail.partCount} nth={nth} onChange={(chosen) => setUpdate({ row, nth: chosen })} />
+        )}
+        {detail && tab === 'message' && <MessageView session={session} detail={detail} />}
+        {detail && tab === 'raw' && <RawView path={path} parts={detail.parts} />}
+        {detail && tab === 'timing' && <TimingView session={session} detail={detail} />}
+      </Tabs>
+    </section>
+  );
+}

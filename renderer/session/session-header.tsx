@@ -1,0 +1,110 @@
+import type { ReactNode } from 'react';
+import type { CaptureEntry, ServerEntry } from '../../shared/api.ts';
+import type { Overview } from '../../shared/capture/view.ts';
+import { oneLine } from '../../shared/format.ts';
+import { joinCommandLine } from '../../shared/servers/command-line.ts';
+import { DEFAULT_TIMEOUT_SECONDS, type Target } from '../../shared/servers/settings.ts';
+import { isRunning, startServer } from '../actions.ts';
+import { api } from '../api.ts';
+import { attempt, openDialog, useStore } from '../store.ts';
+import { CopyButton } from '../ui/copy-button.tsx';
+import type { Selected } from './session.ts';
+
+const STATE_LABELS = { starting: 'starting…', stopping: 'stopping…', stopped: 'stopped', ready: '', failed: '' };
+
+function ServerControls({ server }: { server: ServerEntry }): ReactNode {
+  const { id, state, pid, ending } = server;
+  return (
+    <>
+      {pid !== undefined && <span className="pill">pid {pid}</span>}
+      {STATE_LABELS[state] && <span className="pill">{STATE_LABELS[state]}</span>}
+      {ending && <span className="pill error">{ending}</span>}
+      <span className="grow" />
+      <button className="button" onClick={() => openDialog({ kind: 'server', id })}>
+        Edit
+      </button>
+      <button
+        className={`button ${state === 'stopped' || state === 'failed' ? 'primary' : ''}`}
+        disabled={state === 'stopping'}
+        onClick={() => startServer(server)}
+      >
+        {state === 'stopped' ? 'Start' : 'Restart'}
+      </button>
+      {state !== 'stopped' && state !== 'failed' && (
+        <button className="button" disabled={!isRunning(server)} onClick={() => attempt(api.stopServer(id))}>
+          Stop
+        </button>
+      )}
+    </>
+  );
+}
+
+function CaptureControls({ capture, target }: { capture: CaptureEntry; target?: Target }): ReactNode {
+  const saved = useStore(({ app }) => app.servers.find(({ id }) => id === capture.server));
+  // A command from a file is shown, and the user starts it from there.
+  const review = (): void =>
+    openDialog({
+      kind: 'server',
+      settings: { name: capture.name, target: target!, protocol: 'auto', timeoutSeconds: DEFAULT_TIMEOUT_SECONDS },
+    });
+  return (
+    <>
+      <span className="pill">
+        recorded {new Date(capture.started).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
+      </span>
+      <span className="grow" />
+      <CopyButton label="Copy the file's path" getText={() => capture.path} />
+      {saved && !isRunning(saved) && (
+        <button className="button" onClick={() => startServer(saved)}>
+          Start server
+        </button>
+      )}
+      {!saved && target && (
+        <button className="button" onClick={review}>
+          Add as server…
+        </button>
+      )}
+      <button
+        className="button"
+        onClick={() =>
+          capture.external
+            ? attempt(api.deleteCaptures([capture.path]))
+            : openDialog({ kind: 'delete', path: capture.path })
+        }
+      >
+        {capture.external ? 'Close' : 'Delete…'}
+      </button>
+    </>
+  );
+}
+
+export function SessionHeader({
+  selected: { server, capture },
+  overview,
+}: {
+  selected: Selected;
+  overview?: Overview;
+}): ReactNode {
+  const windows = useStore(({ app }) => app.windows);
+  const target = server?.settings.target ?? overview?.header.target;
+  const line = server?.demo
+    ? 'the bundled demo server'
+    : target && joinCommandLine([target.command, ...target.args], windows);
+  const version = overview?.identity?.protocolVersion;
+  return (
+    <header className="session-header line">
+      <h1 className="clipped">{oneLine(server?.settings.name ?? capture!.name, 80)}</h1>
+      {line && (
+        <code className="dim clipped" title={line}>
+          {oneLine(line, 400)}
+        </code>
+      )}
+      {version && (
+        <span className="pill" title="Protocol revision">
+          {oneLine(version, 30)}
+        </span>
+      )}
+      {server ? <ServerControls server={server} /> : <CaptureControls capture={capture!} target={target} />}
+    </header>
+  );
+}

@@ -1,0 +1,26 @@
+import type { CaptureEntry, ServerEntry } from '../../shared/api.ts';
+import type { Overview } from '../../shared/capture/view.ts';
+import { useStore } from '../store.ts';
+
+/** What is chosen in the sidebar. A server that has never run has no capture. */
+export interface Selected {
+  server?: ServerEntry;
+  capture?: CaptureEntry;
+  path?: string;
+}
+
+export interface Session extends Selected {
+  path: string;
+  overview: Overview;
+}
+
+export function useSelected(): Selected | undefined {
+  const { servers, captures } = useStore((store) => store.app);
+  const selection = useStore((store) => store.selection);
+  const server = servers.find(({ id }) => selection.kind === 'server' && id === selection.id);
+  if (server) return { server, path: server.capture };
+  const capture = captures.find(({ path }) => selection.kind === 'capture' && path === selection.path);
+  return capture && { capture, path: capture.path };
+}
+
+export const isLive = (session: Selected): boolean => session.server?.recordingSince !== undefined;

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { PROBLEMS, type Severity } from '../../shared/capture/problems.ts';
+import { formatBytes, formatDuration, plural } from '../../shared/format.ts';
+import { isRunning } from '../actions.ts';
+import { setPlace } from '../store.ts';
+import type { Session } from './session.ts';
+
+function Facts({ session: { server, overview } }: { session: Session }): ReactNode {
+  const { frames, bytes, latency, indexed, cutOff, problems } = overview;
+  const count = (severity: Severity): number =>
+    problems.reduce((sum, problem) => sum + (PROBLEMS[problem.id].severity === severity ? problem.count : 0), 0);
+  const tally = (['error', 'warning'] as const).filter(count).map((severity) => plural(count(severity), severity));
+  const isRecording = server && isRunning(server) && !server.recordingProblem;
+  return (
+    <>
+      {isRecording && (
+        <span className="line">
+          <i className="dot failed" />
+          Recording
+        </span>
+      )}
+      {server?.recordingProblem && (
+        <span className="error" role="alert">
+          {server.recordingProblem}
+        </span>
+      )}
+      <span>
+        {plural(frames, 'frame')} · {formatBytes(bytes)}
+      </span>
+      {latency && (
+        <span>
+          tools/call p50 {formatDuration(latency.p50)} · p95 {formatDuration(latency.p95)}
+        </span>
+      )}
+      {!isRecording && indexed < 1 && <span>Reading… {Math.floor(indexed * 100)}%</span>}
+      {!isRecording && cutOff && (
+        <span className="warning">The file is cut off in its last record. Everything before the cut is here.</span>
+      )}
+      <span className="grow" />
+      {tally.length > 0 && (
+        <button onClick={() => setPlace({ tab: 'timeline', filter: 'is:problem' })}>{tally.join(' · ')}</button>
+      )}
+    </>
+  );
+}
+
+export function StatusBar({ session }: { session?: Session }): ReactNode {
+  return (
+    <footer className="status-bar">
+      {session ? <Facts session={session} /> : 'Everything stays on this machine.'}
+    </footer>
+  );
+}

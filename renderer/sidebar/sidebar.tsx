@@ -1,0 +1,165 @@
+import './sidebar.css';
+import { FolderOpen, Plus } from 'lucide-react';
+import { ContextMenu } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+import type { CaptureEntry, ServerEntry } from '../../shared/api.ts';
+import { formatBytes, oneLine, plural } from '../../shared/format.ts';
+import { chooseCapture, isRunning, startServer } from '../actions.ts';
+import { api } from '../api.ts';
+import { attempt, openDialog, select, useStore } from '../store.ts';
+import { MODIFIER } from '../ui/keys.ts';
+import { Note } from '../ui/note.tsx';
+
+const CAPTURES_AT_ONCE = 50;
+
+type Action = [label: string, run: () => void];
+
+function Item({
+  isCurrent,
+  title,
+  onChoose,
+  actions,
+  children,
+}: {
+  isCurrent: boolean;
+  title: string;
+  onChoose(): void;
+  actions: Action[];
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <li>
+      <ContextMenu.Root modal={false}>
+        <ContextMenu.Trigger asChild>
+          <button className="sidebar-item line" aria-current={isCurrent} title={title} onClick={onChoose}>
+            {children}
+          </button>
+        </ContextMenu.Trigger>
+        <ContextMenu.Portal>
+          <ContextMenu.Content className="menu">
+            {actions.map(([label, run]) => (
+              <ContextMenu.Item key={label} onSelect={run}>
+                {label}
+              </ContextMenu.Item>
+            ))}
+          </ContextMenu.Content>
+        </ContextMenu.Portal>
+      </ContextMenu.Root>
+    </li>
+  );
+}
+
+function ServerItem({ server }: { server: ServerEntry }): ReactNode {
+  const { id, settings, state, ending } = server;
+  const isCurrent = useStore(({ selection }) => selection.kind === 'server' && selection.id === id);
+  const actions: Action[] = [
+    [state === 'stopped' ? 'Start' : 'Restart', () => startServer(server)],
+    ...(isRunning(server) ? [['Stop', () => attempt(api.stopServer(id))] satisfies Action] : []),
+    ['Edit…', () => openDialog({ kind: 'server', id })],
+    ['Remove…', () => openDialog({ kind: 'remove', id })],
+  ];
+  return (
+    <Item
+      isCurrent={isCurrent}
+      title={`${settings.name}: ${state}`}
+      onChoose={() => select({ kind: 'server', id })}
+      actions={actions}
+    >
+      <i className={`dot ${state}`} />
+      <span className="grow clipped">{settings.name}</span>
+      <small>{ending ?? settings.target.transport}</small>
+    </Item>
+  );
+}
+
+function whenOf(time: number): string {
+  const date = new Date(time);
+  if (date.toDateString() === new Date().toDateString()) return date.toTimeString().slice(0, 5);
+  return date.toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
+}
+
+function CaptureItem({ capture: { path, name, started, bytes, external } }: { capture: CaptureEntry }): ReactNode {
+  const isCurrent = useStore(({ selection }) => selection.kind === 'capture' && selection.path === path);
+  const actions: Action[] = [
+    ['Copy path', () => attempt(navigator.clipboard.writeText(path))],
+    external
+      ? ['Close', () => attempt(api.deleteCaptures([path]))]
+      : ['Delete…', () => openDialog({ kind: 'delete', path })],
+  ];
+  return (
+    <Item
+      isCurrent={isCurrent}
+      title={`${path} (${formatBytes(bytes)})`}
+      onChoose={() => select({ kind: 'capture', path })}
+      actions={actions}
+    >
+      <span className="grow clipped">{oneLine(name, 80)}</span>
+      <small>{whenOf(started)}</small>
+    </Item>
+  );
+}
+
+export function Sidebar(): ReactNode {
+  const { servers, captures, storageProblems } = useStore((store) => store.app);
+  const [shown, setShown] = useState(CAPTURES_AT_ONCE);
+  const past = captures.filter(({ path }) => !servers.some((server) => isRunning(server) && server.capture === path));
+  const own = past.filter(({ external }) => !external);
+  return (
+    <nav className="sidebar pane side" aria-label="Servers and captures">
+      <button className="field line dim" aria-label="Command palette" onClick={() => openDialog({ kind: 'palette' })}>
+        <span className="grow clipped">Search or run…</span>
+        <kbd>{MODIFIER} K</kbd>
+      </button>
+      <div className="sidebar-lists">
+        <div className="sidebar-heading line">
+          <h2 className="heading grow">Servers</h2>
+          <button
+            className="icon-button"
+            aria-label="Add server"
+            title="Add server"
+            onClick={() => select({ kind: 'welcome' })}
+          >
+            <Plus />
+          </button>
+        </div>
+        <ul aria-label="Servers">
+          {servers.map((server) => (
+            <ServerItem key={server.id} server={server} />
+          ))}
+        </ul>
+        {servers.length === 0 && <p className="sidebar-hint">Servers that you launch are kept here.</p>}
+        {storageProblems.map((text) => (
+          <Note key={text} note={{ severity: 'warning', title: 'A stored file has a problem', text }} />
+        ))}
+
+        <div className="sidebar-heading line">
+          <h2 className="heading grow">Captures</h2>
+          <button className="icon-button" aria-label="Open capture" title="Open capture" onClick={chooseCapture}>
+            <FolderOpen />
+          </button>
+        </div>
+        <ul aria-label="Captures">
+          {past.slice(0, shown).map((capture) => (
+            <CaptureItem key={capture.path} capture={capture} />
+          ))}
+        </ul>
+        {past.length === 0 && <p className="sidebar-hint">Each session is recorded, and listed here once it ends.</p>}
+        {past.length > shown && (
+          <button className="sidebar-item link" onClick={() => setShown(shown + CAPTURES_AT_ONCE)}>
+            Show older
+          </button>
+        )}
+      </div>
+      {own.length > 0 && (
+        <div className="sidebar-hint line">
+          <span className="grow clipped">
+            {plural(own.length, 'capture')} · {formatBytes(own.reduce((sum, { bytes }) => sum + bytes, 0))}
+          </span>
+          <button className="link" onClick={() => openDialog({ kind: 'cleanup' })}>
+            Clean up…
+          </button>
+        </div>
+      )}
+    </nav>
+  );
+}

@@ -1,0 +1,112 @@
+/** What the window shows. The engine owns the data; this holds only ids, choices and versions. */
+import { create } from 'zustand';
+import type { AppEvent, AppState, Selection } from '../shared/api.ts';
+import { messageOf } from '../shared/format.ts';
+import { tryParse } from '../shared/json/value.ts';
+import type { ServerSettings } from '../shared/servers/settings.ts';
+import { api, bridge } from './api.ts';
+
+export type Tab = 'timeline' | 'tools';
+
+/** The choices made for one server or capture. */
+export interface Place {
+  tab: Tab;
+  filter: string;
+  tool?: string;
+}
+
+/** The choices made within one capture's rows. */
+export interface Cursor {
+  row?: number;
+  /** Undefined until the user says: then a live capture follows, and a saved one does not. */
+  follow?: boolean;
+  /** The row was asked for from elsewhere, and is not in view yet. */
+  mustShow?: boolean;
+}
+
+export type OpenDialog =
+  | { kind: 'server'; id?: string; settings?: ServerSettings }
+  | { kind: 'secrets' | 'remove'; id: string }
+  | { kind: 'delete'; path: string }
+  | { kind: 'cleanup' | 'open' | 'palette' };
+
+interface Store {
+  app: AppState;
+  selection: Selection;
+  places: Record<string, Place>;
+  cursors: Record<string, Cursor>;
+  /** Goes up whenever a capture changes. */
+  versions: Record<string, number>;
+  unrecorded?: Extract<AppEvent, { type: 'unrecorded' }>;
+  dialog?: OpenDialog;
+  problem?: string;
+}
+
+const SELECTION_KEY = 'selection';
+const NEW_PLACE: Place = { tab: 'timeline', filter: '' };
+const NEW_CURSOR: Cursor = {};
+
+export const useStore = create<Store>(() => ({
+  // Nothing renders before connectStore has filled this in.
+  app: undefined as unknown as AppState,
+  selection: (tryParse(localStorage.getItem(SELECTION_KEY) ?? '') as Selection | undefined) ?? { kind: 'welcome' },
+  places: {},
+  cursors: {},
+  versions: {},
+}));
+
+const { setState: set, getState: get } = useStore;
+
+const keyOf = (selection: Selection): string =>
+  selection.kind === 'server' ? selection.id : selection.kind === 'capture' ? selection.path : '';
+
+export const usePlace = (): Place => useStore((store) => store.places[keyOf(store.selection)] ?? NEW_PLACE);
+export const useCursor = (path: string): Cursor => useStore((store) => store.cursors[path] ?? NEW_CURSOR);
+
+export function setPlace(change: Partial<Place>): void {
+  const { places, selection } = get();
+  set({ places: { ...places, [keyOf(selection)]: { ...NEW_PLACE, ...places[keyOf(selection)], ...change } } });
+}
+
+export function setCursor(path: string, change: Partial<Cursor>): void {
+  set(({ cursors }) => ({ cursors: { ...cursors, [path]: { ...cursors[path], ...change } } }));
+}
+
+export function showRow(path: string, row: number): void {
+  setPlace({ tab: 'timeline' });
+  setCursor(path, { row, follow: false, mustShow: true });
+}
+
+export function select(selection: Selection): void {
+  localStorage.setItem(SELECTION_KEY, JSON.stringify(selection));
+  set({ selection });
+}
+
+export const openDialog = (dialog: OpenDialog): void => set({ dialog });
+export const closeDialog = (): void => set({ dialog: undefined });
+export const showProblem = (problem: string | undefined): void => set({ problem });
+
+/** Runs an action whose failure has no better place to be shown. */
+export function attempt(action: Promise<unknown>): void {
+  action.catch((error: unknown) => showProblem(messageOf(error)));
+}
+
+async function takeRequest(): Promise<void> {
+  const { select: selection, error } = await api.takeRequest();
+  if (selection) select(selection);
+  if (error) showProblem(error);
+}
+
+function receive(event: AppEvent): void {
+  if (event.type === 'state') set({ app: event.state });
+  else if (event.type === 'capture')
+    set(({ versions }) => ({ versions: { ...versions, [event.path]: (versions[event.path] ?? 0) + 1 } }));
+  else if (event.type === 'request') attempt(takeRequest());
+  else if (event.type === 'problem') showProblem(event.text);
+  else set({ unrecorded: event });
+}
+
+export async function connectStore(): Promise<void> {
+  bridge.subscribe(receive);
+  await Promise.all([takeRequest(), api.state().then((app) => set({ app }))]);
+}

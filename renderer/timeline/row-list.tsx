@@ -1,0 +1,117 @@
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { plural } from '../../shared/format.ts';
+import { api } from '../api.ts';
+import { isLive, type Session } from '../session/session.ts';
+import { attempt, setCursor, setPlace, useCursor, useStore } from '../store.ts';
+import { Empty } from '../ui/note.tsx';
+import { useNow } from '../ui/use-now.ts';
+import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
+import { useLiveQuery } from '../use-query.ts';
+import { ROW_HEIGHT, RowHeadings, TimelineRow } from './timeline-row.tsx';
+
+/** Rows are fetched in steps of this many, with one step to spare on each side. */
+const FETCH_STEP = 24;
+
+export function RowList({ session, filter, follow }: { session: Session; filter: string; follow: boolean }): ReactNode {
+  const { path, overview, server } = session;
+  const { row: selected, mustShow } = useCursor(path);
+  const list = useRef<VirtualListHandle>(null);
+  const steps = useRef<Promise<void>>(Promise.resolve());
+  const [first, setFirst] = useState(0);
+  const [visible, setVisible] = useState(40);
+  const onRange = useCallback((index: number, count: number) => {
+    setFirst(Math.max(0, Math.floor(index / FETCH_STEP) - 1) * FETCH_STEP);
+    setVisible(count);
+  }, []);
+  const start = follow ? -1 : first;
+  const { value: page, error } = useLiveQuery(
+    path,
+    async () => ({ filter, ...(await api.rows(path, filter, start, visible + 3 * FETCH_STEP)) }),
+    [filter, start, visible],
+  );
+
+  const isWaiting = isLive(session) && page?.rows.some(({ status }) => status === 'waiting') === true;
+  const clock = useNow(isWaiting);
+  const now = isWaiting ? Math.max(overview.end, clock - server!.recordingSince!) : undefined;
+
+  // A row asked for from elsewhere is scrolled to once the list has rows. A filter that hides it gives way.
+  const reveal = useEffectEvent(async (): Promise<void> => {
+    if (selected === undefined || follow) return;
+    const position = await api.position(path, filter, selected);
+    if (position < 0 && mustShow && filter) return setPlace({ filter: '' });
+    if (position >= 0) list.current?.reveal(position);
+    if (mustShow) setCursor(path, { mustShow: false });
+  });
+  const isCurrent = page?.filter === filter;
+  useEffect(() => {
+    if (isCurrent) attempt(reveal());
+  }, [isCurrent, mustShow]);
+
+  const hasRows = page !== undefined && page.total > 0;
+  const choose = useCallback((row: number) => setCursor(path, { row, follow: false }), [path]);
+  const step = async (by: number): Promise<void> => {
+    const current = useStore.getState().cursors[path]?.row;
+    const from = current === undefined ? -1 : await api.position(path, filter, current);
+    const fresh = from < 0 && Number.isFinite(by) ? (follow ? Infinity : 0) : from + by;
+    const found = await api.rows(path, filter, fresh === Infinity ? -1 : Math.max(0, fresh), 1);
+    if (!found.rows[0]) return;
+    choose(found.rows[0].id);
+    list.current?.reveal(found.start);
+  };
+
+  return (
+    <div className="pane">
+      {error && (
+        <p className="bar error" role="alert">
+          {error}
+        </p>
+      )}
+      <RowHeadings />
+      {page && !hasRows && filter && !page.searching && (
+        <Empty
+          title="No rows match"
+          action={
+            <button className="button" onClick={() => setPlace({ filter: '' })}>
+              Clear the filter
+            </button>
+          }
+        />
+      )}
+      <VirtualList
+        ref={list}
+        role="grid"
+        aria-rowcount={page?.total}
+        aria-label="Timeline rows"
+        aria-activedescendant={page?.rows.some(({ id }) => id === selected) ? `row-${selected}` : undefined}
+        count={page?.total ?? 0}
+        rowHeight={ROW_HEIGHT}
+        follow={follow}
+        onFollow={(atEnd) => (isLive(session) || !atEnd) && setCursor(path, { follow: atEnd })}
+        onRange={onRange}
+        onStep={(by) => (steps.current = steps.current.then(() => step(by)).catch(() => {}))}
+      >
+        {(index) => {
+          const row = page?.rows[index - page.start];
+          if (!row) return <div key={`loading-${index}`} className="timeline-row loading" />;
+          return (
+            <TimelineRow
+              key={row.id}
+              row={row}
+              index={index}
+              isSelected={row.id === selected}
+              span={now ?? overview.end}
+              now={row.status === 'waiting' ? now : undefined}
+              onChoose={choose}
+            />
+          );
+        }}
+      </VirtualList>
+      {filter && page && (hasRows || page.searching) && (
+        <p className="timeline-count dim small" role="status">
+          {plural(page.total, 'matching row')}
+          {page.searching && ' so far…'}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import './timeline.css';
+import type { ReactNode } from 'react';
+import { DetailPane } from '../detail/detail-pane.tsx';
+import { isLive, type Session } from '../session/session.ts';
+import { setCursor, setPlace, useCursor, usePlace } from '../store.ts';
+import { Split } from '../ui/split.tsx';
+import { FilterBox } from './filter-box.tsx';
+import { HandshakeStrip } from './handshake-strip.tsx';
+import { RowList } from './row-list.tsx';
+
+export function TimelineView({ session }: { session: Session }): ReactNode {
+  const { path } = session;
+  const { filter } = usePlace();
+  const follow = useCursor(path).follow ?? isLive(session);
+  const list = (
+    <div className="pane timeline">
+      <div className="bar line">
+        <FilterBox path={path} query={filter} onChange={(query) => setPlace({ filter: query })} />
+        <button
+          className="button"
+          aria-pressed={follow}
+          title="Keep the newest row in view"
+          onClick={() => setCursor(path, { follow: !follow })}
+        >
+          Follow
+        </button>
+      </div>
+      <RowList session={session} filter={filter} follow={follow} />
+    </div>
+  );
+  return (
+    <>
+      <HandshakeStrip session={session} />
+      <Split
+        id="timeline"
+        panes={[
+          { name: 'rows', minSize: 360, content: list },
+          { name: 'detail', size: '31%', minSize: 260, content: <DetailPane session={session} /> },
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { oneLine, plural } from '../../shared/format.ts';
+import type { CatalogItem } from '../../shared/protocol/catalog.ts';
+import { Empty } from '../ui/note.tsx';
+import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
+
+const ITEM_HEIGHT = 52;
+
+export function CatalogList({
+  noun,
+  items,
+  current,
+  onChoose,
+}: {
+  noun: string;
+  items: CatalogItem[];
+  current: number;
+  onChoose(index: number): void;
+}): ReactNode {
+  const [search, setSearch] = useState('');
+  const list = useRef<VirtualListHandle>(null);
+  const texts = useMemo(
+    () =>
+      items.map(({ name = '', title = '', description = '' }) => ({
+        name: name.toLowerCase(),
+        all: `${name} ${title} ${description}`.toLowerCase(),
+      })),
+    [items],
+  );
+  const matches = useMemo(() => {
+    const words = search.toLowerCase().split(/\s+/);
+    const having = (field: 'name' | 'all'): number[] =>
+      [...texts.keys()].filter((index) => words.every((word) => texts[index]![field].includes(word)));
+    return [...new Set([...having('name'), ...having('all')])];
+  }, [texts, search]);
+
+  const step = (by: number): void => {
+    const next = matches[Math.max(0, Math.min(matches.length - 1, matches.indexOf(current) + by))];
+    if (next !== undefined) onChoose(next);
+  };
+  const revealCurrent = useEffectEvent(() =>
+    list.current?.reveal(search ? Math.max(0, matches.indexOf(current)) : current),
+  );
+  useEffect(() => revealCurrent(), [current, search]);
+
+  return (
+    <div className="pane">
+      <div className="bar">
+        <input
+          className="field"
+          type="search"
+          aria-label={`Filter ${noun}s`}
+          placeholder={`Filter ${plural(items.length, noun)}`}
+          spellCheck={false}
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+          onKeyDown={(event) => {
+            if (event.key === 'Enter' && !matches.includes(current)) step(1);
+            if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
+            event.preventDefault();
+            step(event.key === 'ArrowDown' ? 1 : -1);
+          }}
+        />
+      </div>
+      {matches.length === 0 && <Empty title={`No ${noun} matches`} />}
+      <VirtualList
+        ref={list}
+        role="listbox"
+        aria-label={`${noun}s`}
+        aria-activedescendant={`${noun}-${current}`}
+        count={matches.length}
+        rowHeight={ITEM_HEIGHT}
+        onStep={step}
+      >
+        {(position) => {
+          const index = matches[position]!;
+          const { name, title, description, hint, problems } = items[index]!;
+          const label = oneLine(name ?? `Entry ${index + 1}, with no name`, 200);
+          return (
+            // The list's own keys move the selection.
+            // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus
+            <div
+              key={index}
+              id={`${noun}-${index}`}
+              className="catalog-item"
+              role="option"
+              aria-label={label}
+              aria-selected={index === current}
+              onClick={() => onChoose(index)}
+            >
+              <div className="line">
+                <span className="clipped">{label}</span>
+                {problems.length > 0 && (
+                  <span className="warning" title="Not valid">
+                    ▲
+                  </span>
+                )}
+              </div>
+              <small className="dim clipped">
+                {oneLine([hint, description ?? title].filter(Boolean).join(' · '), 120)}
+              </small>
+            </div>
+          );
+        }}
+      </VirtualList>
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import type { Editor } from './monaco.ts';
+
+interface CodeEditorProps {
+  label: string;
+  value: string;
+  language: 'json' | 'plaintext';
+  /** Without it the editor is read-only. */
+  onChange?(value: string): void;
+}
+
+/** One Monaco instance serves every value that it is given. Until it has loaded, the text shows plain. */
+export function CodeEditor({ label, value, language, onChange }: CodeEditorProps): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  const [loaded, setLoaded] = useState<{ editor: Editor; setLanguage(editor: Editor, language: string): void }>();
+  const readOnly = onChange === undefined;
+  // What was typed comes back as `value` a moment later, by when more may have been typed.
+  const echoes = useRef(new Set<string>());
+  const changed = useEffectEvent((text: string) => {
+    echoes.current.add(text);
+    onChange?.(text);
+  });
+
+  useEffect(() => {
+    let editor: Editor | undefined;
+    let isMounted = true;
+    void import('./monaco.ts').then(({ createEditor, setLanguage }) => {
+      if (!isMounted) return;
+      editor = createEditor(element.current!, label, readOnly);
+      editor.onDidChangeModelContent(({ isFlush }) => !isFlush && changed(editor!.getValue()));
+      setLoaded({ editor, setLanguage });
+    });
+    return () => {
+      isMounted = false;
+      editor?.dispose();
+    };
+  }, [label, readOnly]);
+  useEffect(() => {
+    if (!loaded?.editor.getModel()) return;
+    loaded.setLanguage(loaded.editor, language);
+    if (loaded.editor.getValue() === value) echoes.current.clear();
+    else if (!echoes.current.has(value)) loaded.editor.setValue(value);
+  }, [loaded, value, language]);
+
+  return (
+    <div className="code-editor mono">
+      <div ref={element} />
+      {!loaded && <pre>{value.slice(0, 4000)}</pre>}
+    </div>
+  );
+}

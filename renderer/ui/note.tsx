@@ -1,0 +1,54 @@
+import { Fragment, type ReactNode } from 'react';
+import type { Note as NoteData } from '../../shared/capture/view.ts';
+import { escapeControls } from '../../shared/format.ts';
+
+export function Note({
+  note,
+  children,
+}: {
+  note: Partial<NoteData> & Pick<NoteData, 'severity' | 'title'>;
+  children?: ReactNode;
+}): ReactNode {
+  const { severity, title, text, evidence = [] } = note;
+  return (
+    <div className="note" role="note" data-severity={severity}>
+      <h3>{escapeControls(title)}</h3>
+      {text && <p>{text}</p>}
+      {evidence.length > 0 && (
+        <dl>
+          {evidence.map(([label, fact], index) => (
+            <Fragment key={index}>
+              <dt>{label}</dt>
+              <dd>
+                <pre>{escapeControls(fact)}</pre>
+              </dd>
+            </Fragment>
+          ))}
+        </dl>
+      )}
+      {children}
+    </div>
+  );
+}
+
+export function Notes({ notes }: { notes: NoteData[] }): ReactNode {
+  return notes.map((note, index) => <Note key={index} note={note} />);
+}
+
+export function Empty({
+  title,
+  children,
+  action,
+}: {
+  title: string;
+  children?: ReactNode;
+  action?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="empty">
+      <h2>{title}</h2>
+      {children && <p>{children}</p>}
+      {action}
+    </div>
+  );
+}

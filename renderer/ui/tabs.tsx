@@ -1,0 +1,35 @@
+import { Tabs as Radix } from 'radix-ui';
+import type { ReactNode } from 'react';
+
+interface TabsProps<Id extends string> {
+  label: string;
+  tabs: { id: Id; name: string; count?: ReactNode }[];
+  current: Id;
+  onChange(id: Id): void;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Tabs<Id extends string>({
+  label,
+  tabs,
+  current,
+  onChange,
+  className = '',
+  children,
+}: TabsProps<Id>): ReactNode {
+  return (
+    <Radix.Root className={`pane ${className}`} value={current} onValueChange={(id) => onChange(id as Id)}>
+      <Radix.List className="tabs" aria-label={label}>
+        {tabs.map(({ id, name, count }) => (
+          <Radix.Trigger key={id} value={id} aria-label={name}>
+            {name} {count}
+          </Radix.Trigger>
+        ))}
+      </Radix.List>
+      <Radix.Content className="pane" value={current} tabIndex={-1} style={{ outline: 'none' }}>
+        {children}
+      </Radix.Content>
+    </Radix.Root>
+  );
+}
