@@ -1,12 +1,14 @@
-import { UsageError } from '../electron/engine/arguments.ts';
+import { Call } from '../electron/engine/client/call.ts';
 import type { Connection } from '../electron/engine/client/connection.ts';
 import { fetchList } from '../electron/engine/client/lists.ts';
+import { UsageError } from '../electron/engine/failure.ts';
 import { clip } from '../shared/format.ts';
+import { asString, type JsonObject } from '../shared/json/value.ts';
 import { membersOf, objectOf, withMember } from '../shared/json/write.ts';
 import { type Field, fieldsOf } from '../shared/schema/fields.ts';
 import { jsonOfPair } from '../shared/schema/pairs.ts';
 import { splitAssignment } from '../shared/servers/command-line.ts';
-import { type ExitCode, warn } from './output.ts';
+import { type ExitCode, status, warn } from './output.ts';
 import { jsonOfFlag, printReply, progressPrinter } from './reply.ts';
 import { type SessionFlags, withServer } from './session.ts';
 
@@ -19,23 +21,28 @@ function parsePair(word: string): [string, string] {
 }
 
 async function fieldsOfTool(connection: Connection, name: string): Promise<Field[]> {
-  const { pages, failure } = await fetchList(connection, 'tools');
-  if (failure?.stage === 'exit') throw failure;
-  const tools = pages.flatMap((page) => page.span().get('result')?.get('tools')?.items ?? []);
-  const tool = tools.find((one) => one.get('name')?.string === name);
-  if (!tool) {
-    const known = clip(tools.map((one) => one.get('name')?.string).join(', '), 400);
+  const { failure } = await fetchList(connection, 'tools');
+  if (failure && failure.stage !== 'list') throw failure;
+  const tool = connection.tools.find(name);
+  if (!tool)
     warn(
-      `${failure?.message ?? `The server lists no tool named ${name}; it has ${known || 'none'}.`} Calling it all the same.`,
+      `${failure?.message ?? `The server lists no tool named ${name}; it has ${clip(connection.tools.names.join(', '), 400) || 'none'}.`} Calling it all the same.`,
     );
-  }
   return fieldsOf(tool?.get('inputSchema'));
+}
+
+function taskPrinter(): (task: JsonObject) => void {
+  let printed = '';
+  return ({ taskId, status: state, statusMessage }) => {
+    const line = `task ${taskId} ${state} ${asString(statusMessage) ?? ''}`.trim();
+    if (line !== printed) status((printed = line));
+  };
 }
 
 export async function call(
   tool: string,
   pairWords: string[],
-  flags: SessionFlags & { args?: string },
+  flags: SessionFlags & { args?: string; task?: boolean },
   words: string[],
 ): Promise<ExitCode> {
   const pairs = pairWords.map(parsePair);
@@ -45,7 +52,7 @@ export async function call(
   const repeated = pairs.find(([key], index) => pairs.findIndex(([other]) => other === key) < index);
   if (repeated) throw new UsageError(`${repeated[0]} is given twice. For a list, write ${repeated[0]}='["a","b"]'.`);
 
-  return withServer(flags, words, async (connection) => {
+  const run = async (connection: Connection, signal: AbortSignal): Promise<ExitCode> => {
     let json = given;
     if (pairs.length > 0) {
       const fields = await fieldsOfTool(connection, tool);
@@ -59,6 +66,19 @@ export async function call(
         pairs.reduce((members, [key, text]) => withMember(members, key, typed(key, text)), membersOf(given)),
       );
     }
-    return printReply(await connection.callTool(tool, json, progressPrinter()), flags.json ? 'json' : 'tool');
-  });
+    const params = objectOf([
+      ['name', JSON.stringify(tool)],
+      ['arguments', json],
+    ]);
+    const stallMs = flags.timeout && flags.timeout * 1000;
+    const options = {
+      task: flags.task ? 'asked' : 'required',
+      stallMs,
+      signal,
+      onProgress: progressPrinter(),
+      onTask: taskPrinter(),
+    } as const;
+    return printReply(await new Call(connection, 'tools/call', params, options).run(), flags.json ? 'json' : 'tool');
+  };
+  return withServer(flags, words, { run });
 }

@@ -1,13 +1,14 @@
 /** The `tapline` command. Each subcommand loads only when it is run. */
 import { Command, CommanderError } from 'commander';
-import { addOpenArguments, addTargetFlags, splitAtCommand } from '../electron/engine/arguments.ts';
+import { addOpenArguments, splitAtCommand } from '../electron/engine/arguments.ts';
 import { Failure } from '../electron/engine/failure.ts';
+import { addTargetFlags, collect, parseSeconds } from '../electron/engine/target-flags.ts';
 import { VERSION } from '../electron/engine/version.ts';
 import { messageOf } from '../shared/format.ts';
 import { EXIT, exit, printDiagnosis, warn } from './output.ts';
 
 const TARGET_HELP = `
-TARGET is "-- COMMAND [ARG…]" or "--server NAME". The command starts without a shell.`;
+TARGET is "-- COMMAND [ARG…]", "--url URL" or "--server NAME".`;
 
 const EXIT_HELP = `
 Exit codes:
@@ -30,6 +31,12 @@ const program = new Command('tapline')
 
 function serverCommand(name: string, usage: string, description: string, ...samples: string[]): Command {
   return addTargetFlags(program.command(name).usage(`${usage}[options] TARGET`).description(description))
+    .optionsGroup('Answering the server:')
+    .option('--elicit <answer>', 'accept, decline, cancel, or the content as JSON; repeatable', collect)
+    .option('--sample <answer>', 'the text of a sampled message, or a whole result as JSON; repeatable', collect)
+    .option('--login', 'sign in through a browser even with no terminal')
+    .option('--allow-private', 'follow a public server to a private address')
+    .optionsGroup('Options:')
     .option('--json', 'print JSON alone on stdout')
     .option('--record <file>', 'write a capture of the run')
     .addHelpText('after', [TARGET_HELP, examples(...samples), EXIT_HELP].join('\n'));
@@ -40,7 +47,7 @@ serverCommand(
   '',
   "print a server's identity, capabilities and whole catalog",
   'list -- npx -y @modelcontextprotocol/server-everything',
-  'list --json --server payments',
+  `list --json --url https://example.com/mcp --header 'X-Api-Key: …'`,
 )
   .allowExcessArguments()
   .action(async (flags, { args }: Command) => exit(await (await import('./list.ts')).list(flags, words, args)));
@@ -55,6 +62,7 @@ serverCommand(
   .argument('<tool>', "the tool's name")
   .argument('[key=value...]', "arguments; each takes its type from the tool's schema")
   .option('--args <json>', 'arguments as JSON, sent as written; key=value adds to them')
+  .option('--task', 'ask a server of 2025-11-25 to run the call as a task')
   .action(async (tool, pairs, flags) => exit(await (await import('./call.ts')).call(tool, pairs, flags, words)));
 
 serverCommand(
@@ -63,8 +71,11 @@ serverCommand(
   'send any request or notification after the handshake',
   `send resources/read --params '{"uri":"docs://policy"}' -- node server.js`,
 )
-  .argument('<method>', 'a JSON-RPC method')
+  .argument('<method>', 'a JSON-RPC method; with --raw, the whole message')
   .option('--params <json>', 'params as JSON, sent as written')
+  .option('--var <name=value>', 'expand params.uri as a URI template; repeatable', collect)
+  .option('--raw', 'send the text as it is, and print what comes back')
+  .option('--follow <seconds>', 'keep printing notifications for this long', parseSeconds)
   .action(async (method, flags) => exit(await (await import('./send.ts')).send(method, flags, words)));
 
 program
@@ -74,13 +85,14 @@ program
   .argument('<file>', 'a .tapline capture')
   .option('--filter <query>', 'only what matches every term')
   .option('--json', 'print one record a line')
+  .option('--curl', 'print each HTTP request as a curl command')
   .addHelpText(
     'after',
     `
 Filter terms:
   word, "some words"   anywhere in a payload
   method:NAME          tool:NAME          from:client|server|tapline
-  is:error             also problem, ok, waiting, frame, request, notification, stderr, noise, event
+  is:error             also problem, ok, waiting, frame, request, notification, stderr, noise, event, http
   dur>100ms            size>10kb          also <, >= and <=
   -TERM                not
 ${examples(`show run.tapline --filter 'tool:refund is:error'`, 'show run.tapline --json | jq -r .raw')}`,
@@ -102,5 +114,5 @@ addOpenArguments(program)
 program.parseAsync(own, { from: 'user' }).catch((error: unknown) => {
   if (error instanceof CommanderError) return exit(error.exitCode === 0 ? EXIT.fine : EXIT.usage);
   printDiagnosis(error instanceof Failure ? error : { message: messageOf(error), evidence: [] });
-  return exit(error instanceof Failure ? EXIT.unreachable : EXIT.usage);
+  return exit(!(error instanceof Failure) ? EXIT.usage : error.stage === 'input' ? EXIT.found : EXIT.unreachable);
 });

@@ -1,14 +1,23 @@
-import { UsageError } from '../electron/engine/arguments.ts';
+import type { Connection } from '../electron/engine/client/connection.ts';
 import type { Agreement } from '../electron/engine/client/handshake.ts';
 import { declaredLists, fetchList } from '../electron/engine/client/lists.ts';
+import { UsageError } from '../electron/engine/failure.ts';
 import { formatCount, oneLine } from '../shared/format.ts';
 import { JsonSpan } from '../shared/json/span.ts';
 import { asObject, asString, tryParse } from '../shared/json/value.ts';
 import { objectOf } from '../shared/json/write.ts';
-import { type CatalogItem, describeItem, LIST_NAMES, type ListName } from '../shared/protocol/catalog.ts';
+import {
+  type CatalogItem,
+  describeItem,
+  LIST_NAMES,
+  type ListName,
+  LISTS,
+  markRepeatedNames,
+} from '../shared/protocol/catalog.ts';
 import type { Identity } from '../shared/protocol/identity.ts';
 import { fieldsOf } from '../shared/schema/fields.ts';
 import { EXIT, type ExitCode, print, printJson, warn } from './output.ts';
+import { warnOfMissingFields } from './reply.ts';
 import { type SessionFlags, withServer } from './session.ts';
 
 type Catalog = Record<ListName, (CatalogItem & { json: string })[]>;
@@ -32,7 +41,7 @@ function asJson(identity: Identity, catalog: Catalog): string {
 
 function signatureOf(json: string): string {
   const fields = fieldsOf(JsonSpan.of(json).get('inputSchema'));
-  return `(${fields.map(({ name, required, types }) => `${name}${required ? '' : '?'}${types.length > 0 ? `: ${types.join('|')}` : ''}`).join(', ')})`;
+  return `(${fields.map(({ name, required, types, nullable }) => `${name}${required ? '' : '?'}${types.length > 0 ? `: ${types.join('|')}${nullable ? '|null' : ''}` : ''}`).join(', ')})`;
 }
 
 function asText({ identity, capabilities }: Agreement, catalog: Catalog): string {
@@ -62,24 +71,27 @@ function asText({ identity, capabilities }: Agreement, catalog: Catalog): string
 
 export async function list(flags: SessionFlags, words: string[], extra: string[]): Promise<ExitCode> {
   if (extra.length > 0) throw new UsageError(`Put -- before the server's command: tapline list -- ${extra[0]} …`);
-  return withServer(flags, words, async (connection, agreement) => {
+  const run = async (connection: Connection): Promise<ExitCode> => {
+    const { agreement } = connection;
     const catalog: Catalog = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
     const problems: string[] = [];
     const listings = await Promise.all(
       declaredLists(agreement).map(async (name) => ({ name, ...(await fetchList(connection, name)) })),
     );
     for (const { name, pages, failure } of listings) {
-      const values = pages.map((page) => page.span().get('result')?.get(name));
+      const values = pages.map((page) => page.value().get(name));
       if (values.some((value) => value?.type !== 'array'))
         problems.push(`The result of listing ${name} has no "${name}" list.`);
       catalog[name] = values
         .flatMap((value) => value?.items ?? [])
         .map(({ raw }) => ({ ...describeItem(name, JSON.parse(raw)), json: raw }));
+      markRepeatedNames(name, catalog[name]);
       catalog[name].forEach((item, index) =>
         problems.push(
           ...item.problems.map((problem) => `${name}[${index}] ${item.name ?? ''} is not valid: ${problem}`),
         ),
       );
+      if (pages[0] && agreement.era === 'modern') warnOfMissingFields(LISTS[name].method, pages[0]);
       if (failure?.stage === 'list') problems.push(failure.message);
     }
     // Lists that did arrive are printed even so, unless the server gave nothing at all.
@@ -90,5 +102,6 @@ export async function list(flags: SessionFlags, words: string[], extra: string[]
     for (const problem of problems) warn(problem);
     if (fatal) throw fatal;
     return problems.length > 0 ? EXIT.found : EXIT.fine;
-  });
+  };
+  return withServer(flags, words, { run });
 }

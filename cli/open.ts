@@ -4,9 +4,11 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { type OpenRequest, resolveOpenRequest, type TargetFlags, UsageError } from '../electron/engine/arguments.ts';
+import { type OpenRequest, resolveOpenRequest } from '../electron/engine/arguments.ts';
 import { bundled } from '../electron/engine/bundled.ts';
 import { readHeader } from '../electron/engine/capture/header.ts';
+import { UsageError } from '../electron/engine/failure.ts';
+import type { TargetFlags } from '../electron/engine/target-flags.ts';
 import { EXIT, exit, print, warn } from './output.ts';
 
 /** Finds Electron's program the way its package does, but without starting a download. */

@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { UsageError } from '../electron/engine/arguments.ts';
 import { CaptureFile } from '../electron/engine/capture/capture-file.ts';
 import { readHeader } from '../electron/engine/capture/header.ts';
-import { reasonOf } from '../electron/engine/failure.ts';
+import { reasonOf, UsageError } from '../electron/engine/failure.ts';
 import { concealTarget } from '../shared/secrets/conceal.ts';
 import type { ServerSettings } from '../shared/servers/settings.ts';
 import { warn } from './output.ts';

@@ -1,11 +1,13 @@
-/** What `call` and `send` share: JSON from a flag, progress, and printing the reply. */
-import { UsageError } from '../electron/engine/arguments.ts';
 import type { Reply } from '../electron/engine/client/peer.ts';
+/** What `call` and `send` share: JSON from a flag, progress, and printing the reply. */
+import { UsageError } from '../electron/engine/failure.ts';
+import { adviceFor } from '../electron/engine/http/causes.ts';
 import { formatBytes, formatCount } from '../shared/format.ts';
 import { JsonSpan } from '../shared/json/span.ts';
 import { asString, type JsonObject, syntaxProblem } from '../shared/json/value.ts';
 import { compact, indent } from '../shared/json/write.ts';
 import { MAX_NESTING } from '../shared/limits.ts';
+import { missingModernFields } from '../shared/protocol/calls.ts';
 import { describeError } from '../shared/protocol/message.ts';
 import { EXIT, type ExitCode, print, printJson, status, warn } from './output.ts';
 
@@ -52,16 +54,24 @@ function describeToolResult(result: JsonSpan): string {
   return parts.length > 0 ? parts.join('\n') : indent(result.raw);
 }
 
+export function warnOfMissingFields(method: string, reply: Reply): void {
+  const missing = reply.failed ? [] : missingModernFields(method, reply.body);
+  if (missing.length > 0) warn(`The result of ${method} lacks ${missing.join(', ')}, which 2026-07-28 requires.`);
+}
+
 export function printReply(reply: Reply, style: 'json' | 'tool' | 'plain'): ExitCode {
   status();
-  const value = reply.span().get(reply.failed ? 'error' : 'result') ?? JsonSpan.of('null');
+  const value = reply.value();
   if (style === 'json') printJson(reply.failed ? `{"error":${value.raw}}` : value.raw);
   else if (!reply.failed) print(style === 'tool' ? describeToolResult(value) : indent(value.raw));
   else {
     const data = value.get('data');
     warn(`The server answered with an error: ${describeError(reply.body)}${data ? `\n${indent(data.raw)}` : ''}`);
   }
+  if (reply.failed && reply.status! >= 400)
+    warn(`It came with HTTP ${reply.status}. ${adviceFor(reply.status)}`.trim());
+  if (reply.flaw) warn(`The reply is not valid JSON-RPC. ${reply.flaw}`);
   const isToolError = reply.body.isError === true;
   if (isToolError && style !== 'json') warn('The tool reported an error.');
-  return reply.failed || isToolError ? EXIT.found : EXIT.fine;
+  return reply.failed || isToolError || value.type !== 'object' ? EXIT.found : EXIT.fine;
 }

@@ -1,60 +1,90 @@
 /** Runs one piece of work against a server: launch, handshake, the work, and an orderly stop. */
 import os from 'node:os';
-import { resolveTarget, type TargetFlags, UsageError } from '../electron/engine/arguments.ts';
+import { resolveTarget } from '../electron/engine/arguments.ts';
+import { loginsInMemory } from '../electron/engine/auth/login.ts';
 import { Recorder } from '../electron/engine/capture/recorder.ts';
 import { maskerFor } from '../electron/engine/capture/target-masker.ts';
-import { Connection } from '../electron/engine/client/connection.ts';
-import type { Agreement } from '../electron/engine/client/handshake.ts';
+import { Connection, type ConnectionOptions } from '../electron/engine/client/connection.ts';
+import { UsageError } from '../electron/engine/failure.ts';
+import type { TargetFlags } from '../electron/engine/target-flags.ts';
+import { within } from '../electron/engine/waiting.ts';
+import { PROBLEMS } from '../shared/capture/problems.ts';
 import { clip } from '../shared/format.ts';
+import { JsonSpan } from '../shared/json/span.ts';
 import { missingSecrets, revealTarget } from '../shared/secrets/conceal.ts';
+import { labelsIn, variableOf } from '../shared/secrets/masker.ts';
 import type { Target } from '../shared/servers/settings.ts';
+import { type AnswerFlags, terminalAsker } from './answers.ts';
 import { exit, type ExitCode, maskStderr, status, warn } from './output.ts';
 import { recordTo } from './record-to.ts';
 
-export interface SessionFlags extends TargetFlags {
+export interface SessionFlags extends TargetFlags, AnswerFlags {
   json?: boolean;
   record?: string;
 }
 
 const SLOW_START_MS = 2000;
+const CANCEL_GRACE_MS = 500;
+
+function printLog(params: JsonSpan | undefined): void {
+  const data = params?.get('data');
+  warn(
+    `[${[params?.get('level')?.string, params?.get('logger')?.string].filter(Boolean).join(' ')}] ${data?.string ?? data?.raw ?? ''}`,
+  );
+}
 
 /** Only the window can open the keychain, so here a saved server's secrets come from variables. */
 function withSecrets(target: Target): Target {
-  const variableOf = (label: string): string => (label in target.env ? label : label.replace(/\W/g, '_').toUpperCase());
-  const labels = missingSecrets({ target, secrets: {} });
-  const valueOf = (label: string): string | undefined => {
-    const given = target.env[variableOf(label)];
-    return given === undefined || given.includes('[masked:') ? process.env[variableOf(label)] : given;
-  };
-  const missing = labels.filter((label) => valueOf(label) === undefined).map(variableOf);
-  if (missing.length > 0)
-    throw new UsageError(
-      `This server's secrets are not on disk. Set ${missing.join(', ')} in the environment, or pass each with --env.`,
+  const given = target.transport === 'stdio' ? target.env : {};
+  const nameOf = (label: string): string => (label in given ? label : variableOf(label));
+  const valueOf = (label: string): string | undefined =>
+    [given[nameOf(label)], process.env[nameOf(label)]].find(
+      (value) => value !== undefined && labelsIn(value).length === 0,
     );
+  const labels = missingSecrets({ target, secrets: {} });
+  const missing = labels.filter((label) => valueOf(label) === undefined).map(nameOf);
+  if (missing.length > 0)
+    throw new UsageError(`This server's secrets are not on disk. Set ${missing.join(', ')} in the environment.`);
   return revealTarget({ target, secrets: Object.fromEntries(labels.map((label) => [label, valueOf(label)!])) });
 }
 
-export async function withServer(
-  flags: SessionFlags,
-  words: string[],
-  work: (connection: Connection, agreement: Agreement) => Promise<ExitCode>,
-): Promise<ExitCode> {
+export interface Work extends Pick<ConnectionOptions, 'onNotification' | 'onFrame'> {
+  run(connection: Connection, interrupted: AbortSignal): Promise<ExitCode>;
+}
+
+export async function withServer(flags: SessionFlags, words: string[], work: Work): Promise<ExitCode> {
   const resolved = await resolveTarget(flags, words, process.cwd());
-  if (!resolved) throw new UsageError('Name the server: put its command after --, or use --server NAME.');
+  if (!resolved) throw new UsageError('Name the server: put its command after --, or use --url URL or --server NAME.');
   const settings = resolved.savedId
     ? { ...resolved.settings, target: withSecrets(resolved.settings.target) }
     : resolved.settings;
+  const ask = terminalAsker(flags, settings.timeoutSeconds * 1000);
   const masker = maskerFor(settings.target);
   maskStderr((text) => masker.text(text));
   const recorder = new Recorder(masker, flags.record === undefined ? undefined : recordTo(flags.record, settings));
 
   let hasWarnedOfNoise = false;
+  const quirks = new Set<string>();
   const connection = new Connection({
     settings,
     recorder,
     fromTerminal: true,
     knownEra: resolved.knownEra,
+    ask: (question, signal) => {
+      clearTimeout(slowStart);
+      return ask(question, signal);
+    },
+    logins: loginsInMemory(),
     onWarning: warn,
+    onFrame: (piece) => {
+      for (const quirk of piece.quirks ?? [])
+        if (quirks.size < quirks.add(quirk).size) warn(`${PROBLEMS[quirk].title}, which some hosts cannot read.`);
+      work.onFrame?.(piece);
+    },
+    onNotification: (message, text) => {
+      if (flags.logLevel && message.method === 'notifications/message') printLog(JsonSpan.of(text()).get('params'));
+      work.onNotification?.(message, text);
+    },
     onNoise: (text) => {
       if (!hasWarnedOfNoise)
         warn(
@@ -63,9 +93,18 @@ export async function withServer(
       hasWarnedOfNoise = true;
     },
   });
+  const interrupted = new AbortController();
+  let running: Promise<unknown> | undefined;
   let interruption: Promise<never> | undefined;
   const finish = async (reason: string): Promise<void> => {
     status();
+    // A task outlives its connection, so the call gets a moment to cancel it.
+    interrupted.abort();
+    if (running)
+      await within(
+        CANCEL_GRACE_MS,
+        running.catch(() => {}),
+      );
     await connection.close(reason);
     await recorder.close();
   };
@@ -78,9 +117,9 @@ export async function withServer(
 
   const slowStart = setTimeout(status, SLOW_START_MS, `Waiting for ${settings.name} to answer…`);
   try {
-    const agreement = await connection.open().finally(() => clearTimeout(slowStart));
+    await connection.open().finally(() => clearTimeout(slowStart));
     status();
-    return await work(connection, agreement);
+    return await (running = work.run(connection, interrupted.signal));
   } finally {
     await (interruption ?? finish('The command is done.'));
   }

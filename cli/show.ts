@@ -1,5 +1,6 @@
 import { CaptureReader } from '../electron/engine/capture/reader.ts';
 import { describeRow } from '../electron/engine/view/describe-row.ts';
+import { curlOf } from '../electron/engine/view/http-detail.ts';
 import { RowFilter } from '../electron/engine/view/row-filter.ts';
 import { parseFilter, type Term } from '../shared/capture/filter.ts';
 import { bitOf } from '../shared/capture/problems.ts';
@@ -12,7 +13,12 @@ const BATCH_LENGTH = 65_536;
 
 function formatRow(row: Row): string {
   const arrow = row.kind === 'event' || row.kind === 'stderr' ? '·' : row.from === 'client' ? '→' : '←';
-  const status = row.status === 'waiting' ? 'no reply' : [row.status, row.problem].filter(Boolean).join(', ');
+  const status =
+    row.status === 'waiting'
+      ? 'no reply'
+      : [row.httpStatus! >= 300 || row.kind === 'http' ? row.httpStatus : '', row.status, row.problem]
+          .filter(Boolean)
+          .join(', ');
   const cells = [
     formatClock(row.t).padStart(9),
     arrow,
@@ -34,6 +40,15 @@ function matching(reader: CaptureReader, terms: Term[]): RowFilter {
 function* rowLines(reader: CaptureReader, terms: Term[]): Generator<string> {
   const filter = matching(reader, terms);
   for (let position = 0; position < filter.count; position++) yield formatRow(describeRow(reader, filter.at(position)));
+}
+
+function* curlLines(reader: CaptureReader, terms: Term[]): Generator<string> {
+  const filter = matching(reader, terms);
+  for (let position = 0; position < filter.count; position++) {
+    const row = filter.at(position);
+    const command = reader.timeline.rows.sideOf(row) === 'client' ? curlOf(reader, row) : undefined;
+    if (command) yield `${command}\n`;
+  }
 }
 
 /** The records of the rows that match, in the file's order. Here `from:` picks records, so it can pick replies. */
@@ -59,14 +74,17 @@ function* recordLines(reader: CaptureReader, terms: Term[]): Generator<string> {
   }
 }
 
-export async function show(file: string, flags: { filter?: string; json?: boolean }): Promise<ExitCode> {
+export async function show(
+  file: string,
+  flags: { filter?: string; json?: boolean; curl?: boolean },
+): Promise<ExitCode> {
   const terms = parseFilter(flags.filter ?? '');
   const reader = new CaptureReader(file);
   while (reader.advance());
 
   const write = flags.json ? printJson : print;
   let batch = '';
-  for (const line of (flags.json ? recordLines : rowLines)(reader, terms)) {
+  for (const line of (flags.json ? recordLines : flags.curl ? curlLines : rowLines)(reader, terms)) {
     batch += batch ? `\n${line}` : line;
     if (batch.length < BATCH_LENGTH) continue;
     write(batch);

@@ -1,5 +1,6 @@
 /** The contract between the engine and the renderer. Electron's IPC and `--browser` both carry it. */
 import type { CaptureQueries } from './capture/view.ts';
+import type { Ask, AskAnswer } from './protocol/asks.ts';
 import type { ServerSettings, Target } from './servers/settings.ts';
 
 export type ServerState = 'stopped' | 'starting' | 'ready' | 'stopping' | 'failed';
@@ -23,6 +24,33 @@ export interface ServerEntry {
   missingSecrets: string[];
   /** It was found to speak the legacy era, so it starts without the probe. */
   remembersLegacy: boolean;
+  asks: OpenAsk[];
+  /** URIs of resources. */
+  subscriptions: string[];
+  login?: LoginStatus;
+}
+
+export type OpenAsk = Ask & { id: number };
+
+export interface LoginStatus {
+  issuer: string;
+  clientId: string;
+  clientSource: string;
+  askedScope?: string;
+  scopeSource: string;
+  grantedScope?: string;
+  expiresAt?: number;
+  hasRefreshToken: boolean;
+  /** The payload of a token that is a JWT, as JSON text. It is not verified. */
+  claims?: string;
+}
+
+export interface OutgoingRequest {
+  method: string;
+  /** JSON text. */
+  params?: string;
+  /** `required` makes a task of a tool that can only run as one; `asked` makes one of any. Without it, a task is not followed. */
+  task?: 'required' | 'asked';
 }
 
 export interface CaptureEntry {
@@ -55,12 +83,12 @@ export type AppEvent =
   | { type: 'request' }
   | { type: 'problem'; text: string }
   /** A reply that came while recording was off, and so is in no capture. */
-  | { type: 'unrecorded'; server: string; tool: string; text: string };
+  | { type: 'unrecorded'; server: string; method: string; text: string };
 
 export interface Commands {
   state(): AppState;
   takeRequest(): { select?: Selection; error?: string };
-  /** Splits a command line, relative to a folder. Runs nothing. */
+  /** Reads a URL, or splits a command line relative to a folder. Runs nothing. */
   parseCommand(line: string, folder: string): Target;
   /** Adds a server, or finds the one with the same target. Returns its id. */
   addServer(settings: ServerSettings): string;
@@ -71,8 +99,16 @@ export interface Commands {
   /** Starts the server, or restarts it within the same capture. */
   startServer(id: string): void;
   stopServer(id: string): void;
-  /** Returns once the call is sent. Its outcome is in the capture. */
-  callTool(id: string, tool: string, argumentsJson: string): void;
+  /** Returns once it is sent, with the time in the capture. Its outcome is there too. A notification's method sends one. */
+  send(id: string, request: OutgoingRequest): number;
+  sendBytes(id: string, base64: string): number;
+  complete(id: string, params: string): string[];
+  setSubscribed(id: string, uri: string, isOn: boolean): void;
+  answerAsk(id: string, ask: number, answer: AskAnswer): void;
+  changeLogin(id: string, action: 'refresh' | 'expire' | 'forget'): void;
+  /** The JSON Schema of each method's params. */
+  protocolSchemas(): Record<string, string>;
+  openLink(url: string): void;
   cancelRequest(id: string, requestId: string): void;
   loadDrafts(id: string): Record<string, string>;
   saveDraft(id: string, tool: string, draft: string): void;

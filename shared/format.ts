@@ -53,3 +53,7 @@ export function messageOf(error: unknown): string {
 export function percentDecode(text: string): string {
   return new URLSearchParams(`v=${text.replace(/[+&]/g, encodeURIComponent)}`).get('v')!;
 }
+
+/** Colour codes only get in the way of a log line that is shown as text. */
+// oxlint-disable-next-line no-control-regex
+export const withoutColours = (text: string): string => text.replace(/\x1b\[[\d;]*m/g, '');

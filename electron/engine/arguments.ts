@@ -1,29 +1,18 @@
 /** The arguments that name a server. The command line and `electron .` take the same ones. */
 import path from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { type Era, REVISIONS } from '../../shared/protocol/revisions.ts';
+import { Command } from 'commander';
+import type { Era } from '../../shared/protocol/revisions.ts';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
-import { splitAssignment } from '../../shared/servers/command-line.ts';
 import {
   DEFAULT_TIMEOUT_SECONDS,
-  MAX_TIMEOUT_SECONDS,
+  httpTarget,
   type ServerSettings,
   suggestName,
   type Target,
 } from '../../shared/servers/settings.ts';
+import { UsageError } from './failure.ts';
 import type { SavedServer } from './servers/store.ts';
-
-/** The user asked for something that cannot be done as asked. */
-export class UsageError extends Error {}
-
-export interface TargetFlags {
-  server?: string;
-  protocol?: ServerSettings['protocol'];
-  timeout?: number;
-  env?: string[];
-  inheritEnv?: boolean;
-  cwd?: string;
-}
+import { addTargetFlags, type TargetFlags, withFlags } from './target-flags.ts';
 
 export type OpenRequest = { file: string } | { serverId: string } | { settings: ServerSettings };
 
@@ -31,53 +20,6 @@ export type OpenRequest = { file: string } | { serverId: string } | { settings: 
 export function splitAtCommand(argv: string[]): { own: string[]; command: string[] } {
   const at = argv.indexOf('--');
   return at < 0 ? { own: argv, command: [] } : { own: argv.slice(0, at), command: argv.slice(at + 1) };
-}
-
-function parseSeconds(text: string): number {
-  const seconds = Number(text);
-  if (seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
-  throw new InvalidArgumentError(`Give a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}.`);
-}
-
-export function addTargetFlags(command: Command): Command {
-  return command
-    .optionsGroup('The server:')
-    .option('--server <name>', 'a server saved in the window, in place of -- COMMAND')
-    .option('--env <KEY=VALUE>', 'set a variable for the server; repeatable', (pair: string, pairs: string[] = []) => [
-      ...pairs,
-      pair,
-    ])
-    .option('--inherit-env', "pass every variable on, not only a host's few")
-    .option('--cwd <dir>', 'working folder (default: the current one)')
-    .addOption(new Option('--protocol <revision>', 'pin a protocol revision').choices(['auto', ...REVISIONS]))
-    .option(
-      '--timeout <seconds>',
-      `longest wait for a reply or progress (default: ${DEFAULT_TIMEOUT_SECONDS})`,
-      parseSeconds,
-    )
-    .optionsGroup('Options:');
-}
-
-function variablesOf(flags: TargetFlags): Record<string, string> {
-  const pairs = (flags.env ?? []).map((pair) => splitAssignment(pair));
-  // The value is not repeated, since it may be a secret.
-  if (pairs.includes(undefined)) throw new UsageError('--env takes KEY=VALUE.');
-  return Object.fromEntries(pairs as [string, string][]);
-}
-
-function withFlags(base: ServerSettings, flags: TargetFlags, cwd: string): ServerSettings {
-  const target: Target = {
-    ...base.target,
-    cwd: flags.cwd === undefined ? base.target.cwd : path.resolve(cwd, flags.cwd),
-    env: { ...base.target.env, ...variablesOf(flags) },
-    inheritEnv: flags.inheritEnv ?? base.target.inheritEnv,
-  };
-  return {
-    name: base.name,
-    target,
-    protocol: flags.protocol ?? base.protocol,
-    timeoutSeconds: flags.timeout ?? base.timeoutSeconds,
-  };
 }
 
 async function findSaved(name: string): Promise<SavedServer> {
@@ -106,8 +48,9 @@ export async function resolveTarget(
   cwd: string,
 ): Promise<ResolvedTarget | undefined> {
   const [command, ...args] = words;
+  if ([flags.server, flags.url, command].filter((one) => one !== undefined).length > 1)
+    throw new UsageError('Give only one of --server, --url and a command after --.');
   if (flags.server !== undefined) {
-    if (command !== undefined) throw new UsageError('Give either --server or a command after --, not both.');
     const saved = await findSaved(flags.server);
     return {
       settings: withFlags(saved.settings, flags, cwd),
@@ -115,8 +58,10 @@ export async function resolveTarget(
       knownEra: flags.protocol ? undefined : saved.era,
     };
   }
-  if (!command) return undefined;
-  const target: Target = { transport: 'stdio', command, args, cwd, env: {}, inheritEnv: false };
+  if (!command && flags.url === undefined) return undefined;
+  const target: Target = command
+    ? { transport: 'stdio', command, args, cwd, env: {}, inheritEnv: false }
+    : httpTarget(flags.url!);
   const settings = withFlags(
     { name: '', target, protocol: 'auto', timeoutSeconds: DEFAULT_TIMEOUT_SECONDS },
     flags,
@@ -141,9 +86,7 @@ export async function resolveOpenRequest(
   const resolved = await resolveTarget(flags, words, cwd);
   if (file !== undefined && resolved) throw new UsageError('Give either a capture or a server, not both.');
   if (file !== undefined) return { file: path.resolve(cwd, file) };
-  const isAsSaved = [flags.protocol, flags.timeout, flags.env, flags.inheritEnv, flags.cwd].every(
-    (flag) => flag === undefined,
-  );
+  const isAsSaved = Object.keys(flags).every((name) => name === 'server' || name === 'browser');
   if (resolved?.savedId && !isAsSaved)
     throw new UsageError('The window opens a saved server as it was saved. Change its settings there, with Edit.');
   return resolved && (resolved.savedId ? { serverId: resolved.savedId } : { settings: resolved.settings });

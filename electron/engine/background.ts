@@ -5,9 +5,11 @@ import { bundled } from './bundled.ts';
 import type { WireLine } from './capture/digest.ts';
 import type { WorkerEvents, WorkerMethods } from './worker.ts';
 
-/** Chunks that hold nothing but this line move to the worker instead of being copied. */
-function movable({ chunks }: WireLine): ArrayBuffer[] {
-  return chunks.filter(({ length, buffer }) => length === buffer.byteLength).map(({ buffer }) => buffer as ArrayBuffer);
+/** Chunks that hold nothing but this line move to the worker instead of being copied. Our own are still being sent. */
+function movable({ chunks, from }: WireLine): ArrayBuffer[] {
+  return chunks
+    .filter(({ length, buffer }) => from === 'server' && length === buffer.byteLength)
+    .map(({ buffer }) => buffer as ArrayBuffer);
 }
 
 export class Background {

@@ -2,6 +2,8 @@
 import * as z from 'zod/mini';
 import type { Answer, Commands } from '../../shared/api.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
+import { syntaxProblem } from '../../shared/json/value.ts';
+import { compact } from '../../shared/json/write.ts';
 import { LIST_NAMES } from '../../shared/protocol/catalog.ts';
 import { reasonOf } from './failure.ts';
 import { checked, settingsSchema } from './servers/settings-schema.ts';
@@ -12,6 +14,11 @@ type Signatures<Methods> = {
 };
 
 const text = z.string();
+/** On one line, as a frame needs it. */
+const json = text.check(
+  z.refine((value) => !syntaxProblem(value)),
+  z.overwrite(compact),
+);
 const index = z.int().check(z.gte(0));
 const list = z.enum(LIST_NAMES);
 
@@ -26,7 +33,17 @@ const COMMANDS: Signatures<Commands> = {
   removeServer: z.tuple([text]),
   startServer: z.tuple([text]),
   stopServer: z.tuple([text]),
-  callTool: z.tuple([text, text, text]),
+  send: z.tuple([
+    text,
+    z.object({ method: text, params: z.optional(json), task: z.optional(z.enum(['required', 'asked'])) }),
+  ]),
+  sendBytes: z.tuple([text, text]),
+  complete: z.tuple([text, json]),
+  setSubscribed: z.tuple([text, text, z.boolean()]),
+  answerAsk: z.tuple([text, index, z.union([z.object({ result: json }), z.object({ refusal: text })])]),
+  changeLogin: z.tuple([text, z.enum(['refresh', 'expire', 'forget'])]),
+  protocolSchemas: z.tuple([]),
+  openLink: z.tuple([text]),
   cancelRequest: z.tuple([text, text]),
   loadDrafts: z.tuple([text]),
   saveDraft: z.tuple([text, text, text]),
@@ -45,7 +62,10 @@ const QUERIES: Signatures<CaptureQueries> = {
   hex: z.tuple([index, index, index]),
   catalog: z.tuple([list]),
   definition: z.tuple([list, index]),
-  lastCall: z.tuple([text]),
+  lastCall: z.tuple([text, text]),
+  sentAt: z.tuple([z.number()]),
+  changes: z.tuple([text]),
+  curl: z.tuple([index]),
 };
 
 function run(workspace: Workspace, method: string, args: unknown[]): unknown {

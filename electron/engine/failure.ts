@@ -1,9 +1,26 @@
 import type { Diagnosis, Evidence } from '../../shared/capture/record.ts';
 
-export type Stage = 'launch' | 'handshake' | 'exit' | 'timeout' | 'cancelled' | 'limit' | 'list';
+export type Stage =
+  | 'launch'
+  /** No HTTP response could be had. */
+  | 'connect'
+  /** There was a response, but no reply in it. */
+  | 'http'
+  | 'auth'
+  | 'session'
+  | 'handshake'
+  | 'exit'
+  | 'timeout'
+  | 'cancelled'
+  | 'input'
+  | 'limit'
+  | 'list';
 
 /** Something that went wrong with a server: what happened, and the evidence for it. */
 export class Failure extends Error implements Diagnosis {
+  /** The HTTP status that came with it. */
+  status?: number;
+
   constructor(
     readonly stage: Stage,
     message: string,
@@ -11,6 +28,18 @@ export class Failure extends Error implements Diagnosis {
   ) {
     super(message);
   }
+
+  /** Whether a POST that failed so may have met a server of HTTP+SSE. */
+  get suggestsOtherTransport(): boolean {
+    return this.status === undefined
+      ? this.stage === 'http'
+      : [400, 404, 405].includes(this.status) || (this.stage === 'http' && this.status < 300);
+  }
+}
+
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return new Failure((error as Error).name === 'AbortError' ? 'cancelled' : 'connect', reasonOf(error));
 }
 
 const FILE_ERRORS: Record<string, string> = {
@@ -26,3 +55,6 @@ export function reasonOf(error: unknown): string {
   const { code, message } = error as NodeJS.ErrnoException;
   return FILE_ERRORS[code ?? ''] ?? message;
 }
+
+/** The user asked for something that cannot be done as asked. */
+export class UsageError extends Error {}

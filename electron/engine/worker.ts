@@ -10,6 +10,7 @@ export interface WorkerMethods {
   query(path: string, name: keyof CaptureQueries, args: unknown[]): unknown;
   refresh(path: string): void;
   close(path: string): void;
+  protocolSchemas(): Promise<Record<string, string>>;
   digest(line: WireLine, secrets: Secrets): PackedDigest;
 }
 
@@ -31,6 +32,7 @@ const engine = createBirpc<WorkerEvents, WorkerMethods>(
     query: (path, name, args) => views.query(path, name, args),
     refresh: (path) => views.refresh(path),
     close: (path) => views.close(path),
+    protocolSchemas: async () => (await import('./protocol-schemas.ts')).protocolSchemas(),
     digest: (line, secrets) => pack(digest(line, new Masker(secrets))),
   },
   {

@@ -2,26 +2,35 @@
 import os from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { AppEvent, AppState, Commands, Selection } from '../../shared/api.ts';
+import type { AppEvent, AppState, Commands, OutgoingRequest, Selection } from '../../shared/api.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { messageOf } from '../../shared/format.ts';
-import { syntaxProblem } from '../../shared/json/value.ts';
-import { compact } from '../../shared/json/write.ts';
+import { checkedLink } from '../../shared/links.ts';
+import type { AskAnswer } from '../../shared/protocol/asks.ts';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
 import { splitCommandLine } from '../../shared/servers/command-line.ts';
-import { DEFAULT_TIMEOUT_SECONDS, type ServerSettings, type Target } from '../../shared/servers/settings.ts';
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  httpTarget,
+  looksLikeUrl,
+  type ServerSettings,
+  type Target,
+} from '../../shared/servers/settings.ts';
 import type { OpenRequest } from './arguments.ts';
 import { Background } from './background.ts';
 import { CaptureFile } from './capture/capture-file.ts';
 import { readHeader } from './capture/header.ts';
 import { CaptureLibrary, newCapturePath } from './capture/library.ts';
 import { demoTarget } from './servers/demo-target.ts';
-import { type Keychain, ManagedServer, type ServerHost } from './servers/managed-server.ts';
+import { ManagedServer, type ServerHost } from './servers/managed-server.ts';
 import { deleteServer, loadServers, newServerId, type SavedServer } from './servers/store.ts';
+import type { Keychain } from './servers/vault.ts';
 
 export interface WorkspaceOptions {
   keychain?: Keychain;
   pickCapture?(): Promise<string | undefined>;
+  /** Absent in a browser, whose page opens its own links. */
+  openLink?(url: string): Promise<void>;
   fromTerminal: boolean;
   /** Where a typed command runs, unless it says otherwise. */
   defaultFolder: string;
@@ -49,7 +58,7 @@ export class Workspace implements MaybeAsync<Commands> {
       fromTerminal: options.fromTerminal,
       offload: (line, secrets) => this.background.worker.digest(line, secrets),
       createCapture: (server) => this.createCapture(server),
-      unrecorded: (server, tool, text) => this.emit({ type: 'unrecorded', server, tool, text }),
+      unrecorded: (server, method, text) => this.emit({ type: 'unrecorded', server, method, text }),
       storageProblem: (text) => this.storageProblems.add(text) && this.changed(),
       changed: () => this.changed(),
     };
@@ -83,7 +92,8 @@ export class Workspace implements MaybeAsync<Commands> {
   }
 
   query(file: string, name: keyof CaptureQueries, args: unknown[]): Promise<unknown> {
-    if (!this.library.has(file)) throw new Error('That capture is not open.');
+    if (!this.library.has(file))
+      throw new Error('That capture is not open, or its file was deleted. Restarting its server begins a new one.');
     return this.background.worker.query(file, name, args);
   }
 
@@ -115,6 +125,7 @@ export class Workspace implements MaybeAsync<Commands> {
   }
 
   parseCommand(line: string, folder: string): Target {
+    if (looksLikeUrl(line)) return httpTarget(line);
     const { cwd = '', ...split } = splitCommandLine(line, {
       windows: process.platform === 'win32',
       home: os.homedir(),
@@ -123,11 +134,17 @@ export class Workspace implements MaybeAsync<Commands> {
     return { transport: 'stdio', ...split, cwd: path.resolve(this.fullPath(folder), cwd), inheritEnv: false };
   }
 
-  addServer(settings: ServerSettings): string {
+  addServer(typed: ServerSettings): string {
+    const settings = this.withFullPaths(typed);
     const { target } = concealTarget(settings.target);
     const same = [...this.servers.values()].find(({ saved }) => isDeepStrictEqual(saved.settings.target, target));
     if (!same) return this.add({ id: newServerId(), settings: { ...settings, name: this.freeName(settings.name) } });
-    same.configure({ ...settings, name: same.saved.settings.name });
+    same.configure({
+      ...same.saved.settings,
+      ...settings,
+      name: same.saved.settings.name,
+      client: { ...same.saved.settings.client, ...settings.client },
+    });
     return same.saved.id;
   }
 
@@ -144,19 +161,28 @@ export class Workspace implements MaybeAsync<Commands> {
     );
   }
 
-  async updateServer(id: string, settings: ServerSettings): Promise<void> {
+  async updateServer(id: string, typed: ServerSettings): Promise<void> {
+    const settings = this.withFullPaths(typed);
     const server = this.server(id);
     if (this.freeName(settings.name, id) !== settings.name)
       throw new Error(`Another server is already named ${settings.name}.`);
     const before = server.saved;
-    const isRename = isDeepStrictEqual({ ...before.settings, name: settings.name }, settings);
+    // A name, the roots and the log level can change under a running server.
+    const fixedPart = ({ client, ...rest }: ServerSettings): unknown => [
+      { ...rest, name: '' },
+      client?.name,
+      client?.version,
+      client?.features,
+    ];
+    const needsRestart = !isDeepStrictEqual(fixedPart(before.settings), fixedPart(settings));
     server.saved = {
       ...before,
       era: undefined,
       demo: before.demo && isDeepStrictEqual(before.settings.target, settings.target),
     };
     server.configure(settings);
-    if (server.isRunning && !isRename) await server.start();
+    if (server.isRunning && needsRestart) await server.start();
+    else if (server.entry.state === 'ready') await server.live.connection.changeClient(settings.client);
   }
 
   provideSecrets(id: string, secrets: Record<string, string>): void {
@@ -184,14 +210,44 @@ export class Workspace implements MaybeAsync<Commands> {
     this.changed();
   }
 
-  callTool(id: string, tool: string, argumentsJson: string): void {
-    const problem = syntaxProblem(argumentsJson);
-    if (problem) throw new Error(`The arguments are not JSON: ${problem}`);
-    this.server(id).callTool(tool, compact(argumentsJson));
+  send(id: string, request: OutgoingRequest): Promise<number> {
+    return this.server(id).send(request);
+  }
+
+  sendBytes(id: string, base64: string): number {
+    return this.server(id).sendBytes(Buffer.from(base64, 'base64'));
+  }
+
+  async complete(id: string, params: string): Promise<string[]> {
+    const server = this.server(id);
+    return server.masker.value(await server.live.complete(server.unmask(params)));
+  }
+
+  async setSubscribed(id: string, uri: string, isOn: boolean): Promise<void> {
+    const server = this.server(id);
+    await server.live.subscriptions.set(JSON.parse(server.unmask(JSON.stringify(uri))) as string, isOn);
+    this.changed();
+  }
+
+  answerAsk(id: string, ask: number, answer: AskAnswer): void {
+    const server = this.server(id);
+    server.asks.answer(ask, 'result' in answer ? { result: server.unmask(answer.result) } : answer);
+  }
+
+  changeLogin(id: string, action: 'refresh' | 'expire' | 'forget'): Promise<void> {
+    return this.server(id).changeLogin(action);
+  }
+
+  protocolSchemas(): Promise<Record<string, string>> {
+    return this.background.worker.protocolSchemas();
+  }
+
+  async openLink(url: string): Promise<void> {
+    await this.options.openLink?.(checkedLink(url));
   }
 
   cancelRequest(id: string, requestId: string): void {
-    this.server(id).cancel(requestId);
+    this.server(id).live.cancel(requestId);
   }
 
   loadDrafts(id: string): Record<string, string> {
@@ -230,6 +286,27 @@ export class Workspace implements MaybeAsync<Commands> {
     const id = 'serverId' in request ? request.serverId : this.addServer(request.settings);
     if (this.server(id).entry.missingSecrets.length === 0) await this.startServer(id);
     return { kind: 'server', id };
+  }
+
+  /** A saved server must mean the same files from whatever folder Tapline starts in. */
+  private withFullPaths(settings: ServerSettings): ServerSettings {
+    const { target, client } = settings;
+    const full = (typed: string | undefined): string | undefined =>
+      typed && (/^\w{2,}:\/\//.test(typed) ? typed : this.fullPath(typed));
+    const tls = target.transport === 'http' && {
+      ca: full(target.tls.ca),
+      cert: full(target.tls.cert),
+      key: full(target.tls.key),
+    };
+    const files = tls && { tls, oauth: { ...target.oauth, privateKeyFile: full(target.oauth.privateKeyFile) } };
+    // The copy drops what is undefined, so that settings compare equal to their saved form.
+    return JSON.parse(
+      JSON.stringify({
+        ...settings,
+        target: { ...target, ...files },
+        client: { ...client, roots: client?.roots?.map(full) },
+      }),
+    ) as ServerSettings;
   }
 
   private fullPath(typed: string): string {

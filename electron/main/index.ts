@@ -1,7 +1,7 @@
 /** Electron's entry: the app's life cycle, around one workspace and one window. */
 import os from 'node:os';
 import path from 'node:path';
-import { app, dialog, Menu } from 'electron';
+import { app, dialog, Menu, shell } from 'electron';
 import { parseOpenRequest, splitAtCommand } from '../engine/arguments.ts';
 import { dataFolder, ensureFolder } from '../engine/data-folder.ts';
 import { loginPath } from '../engine/process/login-path.ts';
@@ -45,6 +45,7 @@ async function run(first: Launch): Promise<void> {
   const workspace = new Workspace({
     keychain,
     pickCapture: inBrowser ? undefined : pickCapture,
+    openLink: (url) => shell.openExternal(url),
     fromTerminal,
     defaultFolder,
   });

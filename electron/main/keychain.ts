@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron';
-import type { Keychain } from '../engine/servers/managed-server.ts';
+import type { Keychain } from '../engine/servers/vault.ts';
 
 export const keychain: Keychain = {
   // Linux's `basic_text` encrypts with a key that everyone knows.

@@ -1,7 +1,7 @@
 /** The timeline's filter language. Terms are separated by spaces, and a row must match them all. */
 import { severityOf } from './problems.ts';
 import { SIDES } from './record.ts';
-import { NONE, type RowKind, type RowTable } from './tables.ts';
+import { isOpen, NONE, type RowKind, type RowTable } from './tables.ts';
 
 const isKind =
   (...kinds: RowKind[]) =>
@@ -12,13 +12,14 @@ const STATES: Record<string, (rows: RowTable, row: number) => boolean> = {
   error: (rows, row) => severityOf(rows, row) === 'error',
   problem: (rows, row) => severityOf(rows, row) !== undefined,
   ok: (rows, row) => rows.statusOf(row) === 'ok',
-  waiting: (rows, row) => rows.statusOf(row) === 'waiting',
+  waiting: (rows, row) => isOpen(rows.statusOf(row)),
   frame: isKind('request', 'notification', 'progress', 'reply', 'invalid'),
   request: isKind('request'),
   notification: isKind('notification', 'progress'),
   stderr: isKind('stderr'),
   noise: isKind('noise'),
   event: isKind('event'),
+  http: isKind('http'),
 };
 
 export const STATE_NAMES = Object.keys(STATES);

@@ -21,6 +21,12 @@ export const PROBLEMS = {
     title: 'The server printed text to stdout',
     why: 'stdout carries the protocol, so a host may drop the connection here. Logs belong on stderr.',
   },
+  streamNoise: {
+    severity: 'error',
+    label: 'not JSON',
+    title: 'The server sent something that is not JSON',
+    why: 'A reply, and the data of each event in its stream, must be a JSON-RPC message.',
+  },
   invalid: {
     severity: 'error',
     label: 'invalid',
@@ -57,6 +63,12 @@ export const PROBLEMS = {
     title: 'The list is not valid throughout',
     why: 'Tapline shows every entry, but a host may drop the whole list.',
   },
+  incomplete: {
+    severity: 'warning',
+    label: 'incomplete',
+    title: 'The result lacks fields that 2026-07-28 requires',
+    why: 'The official SDK refuses such a result.',
+  },
   bom: {
     severity: 'warning',
     label: 'BOM',
@@ -81,7 +93,7 @@ export const PROBLEMS = {
     title: 'Another open request has the same id',
     why: 'Replies cannot be told apart. Tapline pairs them in order.',
   },
-  warning: { severity: 'warning', label: 'warning', title: 'Tapline noticed something about the launch', why: '' },
+  warning: { severity: 'warning', label: 'warning', title: 'Tapline noticed something about the connection', why: '' },
 } as const satisfies Record<string, Problem>;
 
 export type ProblemId = keyof typeof PROBLEMS;

@@ -1,6 +1,6 @@
 /** The capture file: a header line, then one record a line. docs/capture-format.md is its manual. */
 import { asArray, asObject, asString, isObject, type JsonObject, tryParse } from '../json/value.ts';
-import type { Target } from '../servers/settings.ts';
+import type { Header, Target } from '../servers/settings.ts';
 
 export const FORMAT_VERSION = 1;
 export const CAPTURE_EXTENSION = '.tapline';
@@ -21,6 +21,12 @@ export type RecordKind = 'frame' | 'noise' | 'stderr' | 'http' | 'event';
 
 export type EventName =
   | 'launch'
+  | 'connect'
+  | 'disconnect'
+  /** One step of OAuth. */
+  | 'auth'
+  /** A request that will get no reply, or a call that Tapline did not carry through. */
+  | 'unanswered'
   /** Tapline began to end the connection. */
   | 'close'
   | 'signal'
@@ -28,6 +34,9 @@ export type EventName =
   | 'timeout'
   | 'failure'
   | 'warning';
+
+/** What an `http` record holds. `sse` is an event with no message in it. */
+export type HttpPart = 'head' | 'body' | 'sse' | 'error';
 
 export interface CaptureRecord {
   t: number;
@@ -40,6 +49,11 @@ export interface CaptureRecord {
   /** The line terminator, when it was not a line feed. */
   end?: string;
   masked?: true;
+  /** Counts the HTTP exchanges within a capture. */
+  exchange?: number;
+  part?: HttpPart;
+  /** The other fields of the server-sent event that carried a frame. */
+  sse?: string;
   event?: EventName;
   data?: JsonObject;
 }
@@ -67,7 +81,19 @@ export function isFiller(line: string): boolean {
 
 /** Any program may have written the header, so only what has the right shape is taken from it. */
 function targetOf(value: unknown): Target | undefined {
-  const { command, args, cwd, env, inheritEnv } = asObject(value);
+  const { command, args, cwd, env, inheritEnv, url, headers, tls } = asObject(value);
+  if (typeof url === 'string') {
+    const { ca, cert, key } = asObject(tls);
+    const pairs = asArray(headers).map((pair): Header => [String(asArray(pair)[0]), String(asArray(pair)[1])]);
+    // How to sign in is not taken from a file: it could send a key's signature or a token anywhere.
+    return {
+      transport: 'http',
+      url,
+      headers: pairs,
+      tls: { ca: asString(ca), cert: asString(cert), key: asString(key) },
+      oauth: {},
+    };
+  }
   if (typeof command !== 'string') return undefined;
   const variables = Object.entries(asObject(env)).map(([name, text]) => [name, String(text)]);
   return {
@@ -110,4 +136,9 @@ export function parseRecord(line: string): CaptureRecord | undefined {
   const isText = (value: unknown): boolean => value === undefined || typeof value === 'string';
   const fieldsFit = isText(record.raw) && isText(record.base64) && isText(record.end) && isText(record.event);
   return fieldsFit ? (record as unknown as CaptureRecord) : undefined;
+}
+
+/** An event that says why the connection failed. */
+export function isFailure({ event, data }: CaptureRecord): boolean {
+  return event === 'failure' || ((event === 'exit' || event === 'disconnect') && asObject(data).unexpected === true);
 }

@@ -3,12 +3,14 @@ import { formatDuration, plural } from '../format.ts';
 import { asArray, asObject, asString } from '../json/value.ts';
 import { LIST_NAMES, type ListName, listOfMethod, LISTS } from '../protocol/catalog.ts';
 import type { Message } from '../protocol/message.ts';
-import type { CaptureRecord } from './record.ts';
+import { type CaptureRecord, isFailure } from './record.ts';
 import type { RowTable, Status } from './tables.ts';
+
+const PHASE_OUTCOMES = ['ok', 'skipped', 'waiting', 'failed'] as const;
 
 export interface Phase {
   name: string;
-  outcome: 'ok' | 'skipped' | 'waiting' | 'failed';
+  outcome: (typeof PHASE_OUTCOMES)[number];
   detail: string;
   ms: number;
   row: number;
@@ -27,6 +29,8 @@ interface Moment {
 
 interface Opening {
   launch?: Moment & { ms: number };
+  /** Over HTTP: reaching the server, each step of OAuth, and each transport tried. By name. */
+  steps?: Map<string, Phase>;
   firstReply?: Moment;
   probe?: number;
   exitedOnProbe?: boolean;
@@ -60,6 +64,13 @@ export class SessionTracker {
     return this.opening.failure;
   }
 
+  /** The probe's row, until the handshake is over. stderr is another pipe, so it may lag a little. */
+  probeOpenAt(t: number): number | undefined {
+    const { probe, handshake, exitedOnProbe } = this.opening;
+    const isOver = handshake !== undefined && t > this.rows.startOf(handshake) + this.rows.duration.get(handshake) + 1;
+    return isOver || exitedOnProbe ? undefined : probe;
+  }
+
   observe(record: CaptureRecord, row: number, entry: number, message?: Message): void {
     if (!message) return this.observeEvent(record, row);
     const { opening } = this;
@@ -73,6 +84,7 @@ export class SessionTracker {
   }
 
   private observeEvent(record: CaptureRecord, row: number): void {
+    if (record.kind === 'http') return this.observeHttp(record, row);
     if (record.kind !== 'event') return;
     const data = asObject(record.data);
     const { opening } = this;
@@ -82,9 +94,28 @@ export class SessionTracker {
       this.opening = { ...carried, launch, listRows: [] };
       this.listed.clear();
     }
+    if (record.event === 'connect' && data.transport === undefined) {
+      this.opening = {
+        steps: new Map([['Connect', { name: 'Connect', outcome: 'waiting', detail: 'connecting', ms: 0, row }]]),
+        listRows: [],
+      };
+      this.listed.clear();
+    }
+    const step =
+      record.event === 'auth' ? asString(data.step) : record.event === 'connect' ? asString(data.transport) : undefined;
+    const outcome = PHASE_OUTCOMES.find((known) => known === data.outcome) ?? 'ok';
+    if (step) opening.steps?.set(step, { name: step, outcome, detail: asString(data.detail) ?? '', ms: 0, row });
     if (record.event === 'exit') opening.exit = { row, t: record.t };
-    if (record.event === 'failure' || (record.event === 'exit' && data.unexpected === true))
-      this.opening.failure ??= row;
+    if (isFailure(record)) this.opening.failure ??= row;
+  }
+
+  private observeHttp(record: CaptureRecord, row: number): void {
+    const { steps } = this.opening;
+    if (steps?.get('Connect')?.outcome !== 'waiting' || record.from === 'client') return;
+    const { connect, tls } = asObject(asObject(record.data).ms);
+    const ms = Number(tls ?? connect) || 0;
+    const detail = record.part === 'error' ? 'failed' : `${formatDuration(ms)}${tls ? ' with TLS' : ''}`;
+    steps.set('Connect', { name: 'Connect', outcome: record.part === 'error' ? 'failed' : 'ok', detail, ms, row });
   }
 
   private observeRequest(method: string, request: Message, row: number): void {
@@ -115,10 +146,10 @@ export class SessionTracker {
 
   phases(): Phase[] {
     const { launch, probe, initialize, initialized, failure, version } = this.opening;
-    if (!launch && failure !== undefined && probe === undefined && initialize === undefined) {
+    if (!launch && !this.opening.steps && failure !== undefined && probe === undefined && initialize === undefined) {
       return [{ name: 'Launch', outcome: 'failed', detail: 'could not start', ms: 0, row: failure }];
     }
-    const phases: Phase[] = [];
+    const phases: Phase[] = [...(this.opening.steps?.values() ?? [])];
     if (launch) {
       phases.push({ name: 'Launch', outcome: 'ok', detail: formatDuration(launch.ms), ms: launch.ms, row: launch.row });
       phases.push(this.startUpPhase(launch));
@@ -157,7 +188,7 @@ export class SessionTracker {
     const phase = this.requestPhase(row, 'modern era');
     const { exitedOnProbe, initialize } = this.opening;
     if (initialize === undefined || phase.outcome === 'ok') return phase;
-    const answered = this.rows.entryCount.get(row) > 1;
+    const answered = this.rows.entryCount.get(row) > 1 || this.rows.httpStatus.get(row) > 0;
     const detail = `${exitedOnProbe ? 'exited' : answered ? 'declined' : 'no answer'}, so initialize`;
     return { ...phase, outcome: 'skipped', detail, ms: 0 };
   }
@@ -166,7 +197,7 @@ export class SessionTracker {
     const { rows } = this;
     const status = rows.statusOf(row);
     // Time spent waiting for the process to come up belongs to start-up.
-    const began = Math.max(rows.startOf(row), this.opening.firstReply?.t ?? Infinity);
+    const began = Math.max(rows.startOf(row), this.opening.launch ? (this.opening.firstReply?.t ?? Infinity) : 0);
     const ms = Math.max(0, rows.startOf(row) + rows.duration.get(row) - began);
     const detail = status === 'ok' ? [ms > 0 && formatDuration(ms), success].filter(Boolean).join(' · ') : status;
     return { name: rows.methodOf(row), outcome: OUTCOMES[status] ?? 'failed', detail, ms, row };

@@ -2,6 +2,7 @@
 import { oneLine, plural } from '../format.ts';
 import { JsonSpan } from '../json/span.ts';
 import { asArray, asObject, asString } from '../json/value.ts';
+import { isLaterRound, taskOf } from '../protocol/calls.ts';
 import { listOfMethod, LISTS } from '../protocol/catalog.ts';
 import { describeError, type Message, spanOfMessage } from '../protocol/message.ts';
 import { META } from '../protocol/revisions.ts';
@@ -36,6 +37,11 @@ function summariseParams({ method, body }: Message, params: JsonSpan | undefined
       return summary('', `asks for ${asString(body.protocolVersion)}`);
     case 'tools/call':
     case 'prompts/get':
+      if (isLaterRound(body))
+        return summary(
+          '',
+          params?.get('inputResponses') ? `with ${membersPreview(params.get('inputResponses'))}` : 'again',
+        );
       return summary(asString(body.name), membersPreview(params?.get('arguments')));
     case 'notifications/progress': {
       const total = params?.get('total')?.raw;
@@ -46,6 +52,8 @@ function summariseParams({ method, body }: Message, params: JsonSpan | undefined
           .join(' '),
       );
     }
+    case 'sampling/createMessage':
+      return summary('', asString(asObject(asObject(asArray(body.messages).at(-1)).content).text));
     case 'notifications/message':
       return summary(
         asString(body.data) ?? params?.get('data')?.raw,
@@ -69,6 +77,22 @@ function summariseResult(method: string, { body }: Message): Summary {
     const info = asObject(asObject(body._meta)[META.serverInfo] ?? body.serverInfo);
     return summary([asString(info.name), asString(info.version)].filter(Boolean).join(' '));
   }
+  const task = taskOf(body);
+  if (task)
+    return summary(
+      '',
+      ['task', asString(task.status), asString(task.statusMessage) && `· ${task.statusMessage}`]
+        .filter(Boolean)
+        .join(' '),
+    );
+  if (body.resultType === 'input_required') {
+    const asked = Object.values(asObject(body.inputRequests)).map(asObject);
+    return summary(
+      '',
+      `asks: ${asked.map((request) => asString(asObject(request.params).message) ?? request.method).join('; ') || 'to be called again'}`,
+    );
+  }
+  if (method === 'elicitation/create') return summary('', asString(body.action));
   return summary('', body.isError === true ? asString(asObject(asArray(body.content)[0]).text) : '');
 }
 

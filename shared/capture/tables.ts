@@ -28,6 +28,9 @@ export const STATUSES = [
   'timed out',
   'no reply',
   'late',
+  'needs input',
+  'working',
+  'listening',
 ] as const;
 export type Status = (typeof STATUSES)[number];
 
@@ -44,16 +47,18 @@ export class EntryTable {
   readonly time = new Column(Float64Array);
   readonly from = new Column(Uint8Array);
   readonly part = new Column(Int32Array);
+  readonly exchange = new Column(Int32Array);
   readonly row = new Column(Int32Array);
   /** The next entry of the same row, or zero after the last. */
   readonly next = new Column(Int32Array);
 
-  add(place: Place, time: number, from: Side, part: number): number {
+  add(place: Place, time: number, from: Side, part: number, exchange?: number): number {
     const entry = this.count++;
     this.offset.set(entry, place.offset);
     this.length.set(entry, place.length);
     this.time.set(entry, time);
     this.from.set(entry, SIDES.indexOf(from));
+    if (exchange) this.exchange.set(entry, exchange);
     if (part > 0) this.part.set(entry, part);
     return entry;
   }
@@ -67,6 +72,7 @@ export class RowTable {
   count = 0;
   readonly methods = new Names();
   readonly tools = new Names();
+  readonly subjects = new Names();
   /** Rows as they are shown: by time, but each nested row under its parent. */
   readonly order = new Column(Int32Array);
   readonly first = new Column(Int32Array);
@@ -79,7 +85,10 @@ export class RowTable {
   /** How long a request took; NONE while it has not ended, and for other rows. */
   readonly duration = new Column(Float64Array);
   /** A bit for each of PROBLEM_IDS. */
-  readonly problems = new Column(Uint16Array);
+  readonly problems = new Column(Int32Array);
+  readonly httpStatus = new Column(Uint16Array);
+  /** What a request is about: a tool, a prompt or a URI. Numbered in `subjects`. */
+  readonly subject = new Column(Int32Array);
   private readonly kind = new Column(Uint8Array);
   private readonly status = new Column(Uint8Array);
 
@@ -142,6 +151,12 @@ export class RowTable {
     return SIDES[this.entries.from.get(this.first.get(row))]!;
   }
 
+  /** Rows nest one level deep, so a row under a nested one goes under its parent. */
+  rootOf(row: number): number {
+    const parent = this.parent.get(row);
+    return parent === NONE ? row : parent;
+  }
+
   private placeUnder(parent: number, length: number): number {
     if (parent === NONE) return length;
     let position = length;
@@ -150,3 +165,7 @@ export class RowTable {
     return position;
   }
 }
+
+/** The request has not come to its end. */
+export const isOpen = (status: Status): boolean =>
+  status === 'waiting' || status === 'working' || status === 'needs input';

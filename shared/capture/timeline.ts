@@ -1,10 +1,12 @@
 /** Pairs records into rows. Live and saved captures both come through `add`. */
 import { asArray, asObject, asString } from '../json/value.ts';
+import { missingModernFields } from '../protocol/calls.ts';
 import { isOptionalList, listOfMethod, problemsOf } from '../protocol/catalog.ts';
 import type { Frame, Message } from '../protocol/message.ts';
-import { MODERN_ERROR_CODES } from '../protocol/revisions.ts';
+import { META, MODERN_ERROR_CODES, PROBE_COMPLAINT } from '../protocol/revisions.ts';
+import { FollowUps, statusOfResult } from './follow-ups.ts';
 import { bitOf, type ProblemId } from './problems.ts';
-import type { CaptureRecord, Side } from './record.ts';
+import { type CaptureRecord, isFailure, type Side } from './record.ts';
 import { SessionTracker } from './session.ts';
 import { EntryTable, NONE, type Place, RowTable, type Status } from './tables.ts';
 
@@ -22,12 +24,24 @@ interface OpenRequest {
   progressRow: number;
 }
 
+interface Exchange {
+  row: number;
+  /** The key of the request that it carries. */
+  requestKey?: string;
+  /** A refusal is an answer too, as for a stream that a server need not offer. */
+  isOptional?: boolean;
+}
+
 /** Requests are paired by connection, direction, and the id's type and value. */
 class Connection {
   readonly open = new Map<string, OpenRequest[]>();
   readonly byProgressToken = new Map<string, OpenRequest>();
   /** The client's requests that the server is still working on. */
   readonly working = new Set<number>();
+  readonly exchanges = new Map<number | undefined, Exchange>();
+  isModern = false;
+  /** The row that holds what the server wrote to stderr about the probe. */
+  complaint?: number;
 }
 
 const opposite = (side: Side): Side => (side === 'client' ? 'server' : 'client');
@@ -36,6 +50,7 @@ const keyOf = (sender: Side, id: string | undefined): string => sender[0]! + id;
 export class Timeline {
   readonly entries = new EntryTable();
   readonly rows = new RowTable(this.entries);
+  readonly followUps = new FollowUps(this.rows);
   readonly session = new SessionTracker(this.rows);
   /** How many rows have each problem, and the first of them. */
   readonly problems = new Map<ProblemId, { count: number; row: number }>();
@@ -48,12 +63,19 @@ export class Timeline {
     if (!connection) this.connections.set(record.conn, (connection = new Connection()));
     this.totals.end = Math.max(this.totals.end, record.t);
     this.totals.bytes += size;
-    if (!frame) return this.addOther(incoming, connection);
+    if (!frame)
+      return record.kind === 'http' ? this.addHttp(incoming, connection) : this.addOther(incoming, connection);
 
     this.totals.frames++;
     frame.messages.forEach((message, part) => {
-      const entry = this.entries.add(place, record.t, record.from, part);
+      const entry = this.entries.add(place, record.t, record.from, part, record.exchange);
       const row = this.addMessage(message, entry, part === 0 ? size : 0, record, connection);
+      if (record.from === 'client' && record.exchange && part === 0) {
+        connection.exchanges.set(record.exchange, {
+          row,
+          requestKey: message.type === 'request' ? keyOf('client', message.id) : undefined,
+        });
+      }
       if (message.flaw) this.flag(row, 'invalid');
       if (frame.tooDeep) this.flag(row, 'tooDeep');
       if (record.base64 !== undefined) this.flag(row, 'encoding');
@@ -68,25 +90,81 @@ export class Timeline {
     this.flag(this.rows.add(entry, place.length, 'invalid'), 'unreadable');
   }
 
+  private addHttp({ record, place, size }: Incoming, connection: Connection): void {
+    const { rows } = this;
+    const entry = this.entries.add(place, record.t, record.from, 0, record.exchange);
+    const data = asObject(record.data);
+    let exchange = connection.exchanges.get(record.exchange);
+    if (exchange) this.entries.row.set(entry, exchange.row);
+    else {
+      // A redirect, a retry or a resumed stream goes under the exchange that it continues.
+      const earlier = typeof data.of === 'number' ? connection.exchanges.get(data.of) : undefined;
+      const row = rows.add(
+        entry,
+        size,
+        'http',
+        `HTTP ${/^[A-Z]+/.exec(record.raw ?? '')?.[0] ?? ''}`,
+        earlier && rows.rootOf(earlier.row),
+      );
+      rows.setStatus(row, 'waiting');
+      connection.exchanges.set(
+        record.exchange,
+        (exchange = { row, requestKey: earlier?.requestKey, isOptional: data.optional === true }),
+      );
+    }
+    const { row } = exchange;
+    const status = record.part === 'head' && record.from === 'server' ? Number(data.status) : undefined;
+    if (status) rows.httpStatus.set(row, status);
+    const failed = record.part === 'error' || status! >= 400;
+    if (rows.kindOf(row) === 'http' && rows.statusOf(row) === 'waiting' && (status || failed)) {
+      rows.setStatus(row, !failed ? 'ok' : exchange.isOptional ? 'declined' : 'error');
+      rows.duration.set(row, record.t - rows.startOf(row));
+    } else if (failed && rows.kindOf(row) === 'notification' && status !== 401) rows.setStatus(row, 'error');
+    this.session.observe(record, row, entry);
+  }
+
   private addOther({ record, place, size }: Incoming, connection: Connection): void {
-    const entry = this.entries.add(place, record.t, record.from, 0);
+    const entry = this.entries.add(place, record.t, record.from, 0, record.exchange);
     const kind =
-      record.kind === 'frame' || record.kind === 'noise'
-        ? 'noise'
-        : record.kind === 'stderr' || record.kind === 'http'
-          ? record.kind
-          : 'event';
+      record.kind === 'frame' || record.kind === 'noise' ? 'noise' : record.kind === 'stderr' ? 'stderr' : 'event';
+    if (kind === 'stderr' && this.foldsUnderProbe(record, entry, size, connection)) return;
     const row = this.rows.add(entry, size, kind);
     const data = asObject(record.data);
-    if (kind === 'noise') this.flag(row, 'noise');
-    if (record.event === 'failure' || (record.event === 'exit' && data.unexpected === true)) this.flag(row, 'failure');
+    if (kind === 'noise') this.flag(row, record.exchange ? 'streamNoise' : 'noise');
+    if (isFailure(record)) this.flag(row, 'failure');
     if (record.event === 'warning') this.flag(row, 'warning');
-    if (record.event === 'timeout') this.giveUp(connection, keyOf('client', asString(data.id)), 'timed out', record.t);
-    if (record.event === 'exit') {
+    if (record.event === 'timeout' || record.event === 'unanswered') {
+      const status = data.attempt
+        ? 'declined'
+        : data.cancelled
+          ? 'cancelled'
+          : record.event === 'timeout'
+            ? 'timed out'
+            : 'no reply';
+      this.giveUp(connection, keyOf('client', asString(data.id)), status, record.t);
+      this.followUps.abandon(record.conn, asString(data.id), status, record.t);
+    }
+    if (record.event === 'exit' || record.event === 'disconnect') {
       for (const key of connection.open.keys()) this.giveUp(connection, key, 'no reply', record.t);
+      this.followUps.abandon(record.conn, undefined, 'no reply', record.t);
       this.connections.delete(record.conn);
     }
     this.session.observe(record, row, entry);
+  }
+
+  /** Some servers log a hundred lines about the probe, which would bury their own. */
+  private foldsUnderProbe(
+    { t, raw = '' }: CaptureRecord,
+    entry: number,
+    size: number,
+    connection: Connection,
+  ): boolean {
+    const probe = this.session.probeOpenAt(t);
+    if (probe === undefined || (connection.complaint === undefined && !PROBE_COMPLAINT.test(raw))) return false;
+    if (connection.complaint === undefined)
+      connection.complaint = this.rows.add(entry, size, 'stderr', undefined, probe);
+    else this.rows.attach(connection.complaint, entry, size);
+    return true;
   }
 
   private addMessage(
@@ -98,7 +176,7 @@ export class Timeline {
   ): number {
     switch (message.type) {
       case 'request':
-        return this.addRequest(message, entry, size, record.from, connection);
+        return this.addRequest(message, entry, size, record, connection);
       case 'notification':
         return this.addNotification(message, entry, size, record, connection);
       case 'invalid':
@@ -108,15 +186,36 @@ export class Timeline {
     }
   }
 
-  private addRequest(message: Message, entry: number, size: number, from: Side, connection: Connection): number {
+  /** The call that a server's request belongs to. stdio does not say, so there it nests only when there is no doubt. */
+  private causeOf(request: Message, record: CaptureRecord, connection: Connection): number | undefined {
+    const exchange = connection.exchanges.get(record.exchange);
+    if (exchange?.requestKey) return this.rows.rootOf(exchange.row);
+    const [only] = request.method !== 'ping' && connection.working.size === 1 ? connection.working : [];
+    return only === undefined ? undefined : this.rows.rootOf(only);
+  }
+
+  private addRequest(
+    message: Message,
+    entry: number,
+    size: number,
+    record: CaptureRecord,
+    connection: Connection,
+  ): number {
     const { rows } = this;
-    // stdio does not say which call caused a server's request, so it nests only when there is no doubt.
-    const [onlyCall] =
-      from === 'server' && message.method !== 'ping' && connection.working.size === 1 ? connection.working : [];
-    const row = rows.add(entry, size, 'request', message.method, onlyCall);
-    rows.setStatus(row, 'waiting');
-    if (message.method === 'tools/call') rows.tool.set(row, rows.tools.numberOf(asString(message.body.name)));
-    if (from === 'client') connection.working.add(row);
+    const { from } = record;
+    const parent =
+      this.followUps.parentOf(record, message) ??
+      (from === 'server' ? this.causeOf(message, record, connection) : undefined);
+    const row = rows.add(entry, size, 'request', message.method, parent);
+    const isStream = message.method === 'subscriptions/listen';
+    rows.setStatus(row, isStream ? 'listening' : 'waiting');
+    const subject = asString(message.body.name) ?? asString(message.body.uri);
+    if (subject !== undefined) rows.subject.set(row, rows.subjects.numberOf(subject));
+    if (message.method === 'tools/call') rows.tool.set(row, rows.tools.numberOf(subject));
+    if (from === 'client') {
+      if (!isStream) connection.working.add(row);
+      connection.isModern = META.protocolVersion in asObject(message.body._meta);
+    }
 
     const request: OpenRequest = { row, progressRow: NONE };
     const token = asObject(message.body._meta).progressToken;
@@ -144,7 +243,7 @@ export class Timeline {
       );
       if (request) {
         if (request.progressRow === NONE)
-          request.progressRow = rows.add(entry, size, 'progress', message.method, this.rootOf(request.row));
+          request.progressRow = rows.add(entry, size, 'progress', message.method, rows.rootOf(request.row));
         else rows.attach(request.progressRow, entry, size);
         return request.progressRow;
       }
@@ -153,9 +252,9 @@ export class Timeline {
       const key = keyOf(record.from, JSON.stringify(message.body.requestId));
       const request = connection.open.get(key)?.[0];
       this.giveUp(connection, key, 'cancelled', record.t);
-      if (request) return rows.add(entry, size, 'notification', message.method, this.rootOf(request.row));
+      if (request) return rows.add(entry, size, 'notification', message.method, rows.rootOf(request.row));
     }
-    return rows.add(entry, size, 'notification', message.method);
+    return rows.add(entry, size, 'notification', message.method, this.followUps.parentOf(record, message));
   }
 
   private addReply(
@@ -166,7 +265,13 @@ export class Timeline {
     connection: Connection,
   ): number {
     const { rows } = this;
-    const key = keyOf(opposite(record.from), message.id);
+    const ownKey = keyOf(opposite(record.from), message.id);
+    // An HTTP response answers its own request, even when the server could not read the id.
+    const carried =
+      message.type === 'error' && record.from === 'server'
+        ? connection.exchanges.get(record.exchange)?.requestKey
+        : undefined;
+    const key = connection.open.has(ownKey) ? ownKey : (carried ?? ownKey);
     const sameId = connection.open.get(key);
     const request = sameId?.shift();
     if (!request) {
@@ -182,7 +287,20 @@ export class Timeline {
     connection.working.delete(row);
     rows.attach(row, entry, size);
     rows.duration.set(row, record.t - rows.startOf(row));
-    rows.setStatus(row, rows.statusOf(row) === 'waiting' ? statusOfReply(rows.methodOf(row), message) : 'late');
+    rows.setStatus(
+      row,
+      rows.statusOf(row) === 'waiting' || rows.methodOf(row) === 'subscriptions/listen'
+        ? statusOfReply(rows.methodOf(row), message)
+        : 'late',
+    );
+    if (record.from === 'server') this.followUps.observeReply(record, row, entry, message);
+    if (
+      connection.isModern &&
+      record.from === 'server' &&
+      rows.statusOf(row) === 'ok' &&
+      missingModernFields(rows.methodOf(row), message.body).length > 0
+    )
+      this.flag(row, 'incomplete');
 
     const list = message.type === 'result' ? listOfMethod(rows.methodOf(row)) : undefined;
     if (
@@ -199,16 +317,13 @@ export class Timeline {
   private giveUp(connection: Connection, key: string, status: Status, time: number): void {
     const { rows } = this;
     for (const { row } of connection.open.get(key) ?? []) {
+      if (rows.statusOf(row) === 'listening') rows.setStatus(row, 'cancelled');
       if (rows.statusOf(row) !== 'waiting') continue;
       rows.setStatus(row, status === 'no reply' && rows.methodOf(row) === 'server/discover' ? 'declined' : status);
       rows.duration.set(row, time - rows.startOf(row));
       connection.working.delete(row);
+      this.followUps.observeEnd(row, status, time);
     }
-  }
-
-  private rootOf(row: number): number {
-    const parent = this.rows.parent.get(row);
-    return parent === NONE ? row : parent;
   }
 
   private flag(row: number, id: ProblemId): void {
@@ -227,5 +342,5 @@ function statusOfReply(method: string, reply: Message): Status {
     if (!isModern) return 'declined';
   }
   if (reply.type === 'error') return isOptionalList(method, reply.body) ? 'declined' : 'error';
-  return reply.body.isError === true ? 'tool error' : 'ok';
+  return statusOfResult(reply.body);
 }

@@ -22,6 +22,7 @@ export interface Row extends Summary {
   size: number;
   duration?: number;
   nested: boolean;
+  httpStatus?: number;
 }
 
 export interface RowPage {
@@ -51,11 +52,20 @@ export interface Part {
   /** Length of its text. */
   length: number;
   end: string;
+  /** It came in an HTTP message, and so has no terminator. */
+  isHttp: boolean;
   masked: boolean;
   /** Its bytes are not UTF-8. */
   binary: boolean;
   /** Absent when it is not JSON. */
   tree?: JsonNode;
+}
+
+export interface HttpDetail {
+  /** Heads and bodies as they crossed, and whatever else of the exchange is not a frame. */
+  parts: (Part & { head?: string })[];
+  /** What happened when, in milliseconds from the request. */
+  moments: [label: string, ms: number][];
 }
 
 export interface RowDetail {
@@ -64,16 +74,25 @@ export interface RowDetail {
   /** Request and reply; of folded progress, one update. */
   parts: Part[];
   partCount: number;
+  /** The HTTP exchange that carried the row. */
+  http?: HttpDetail;
   /** A call that this row is, or belongs to. */
   call?: { tool: string; entry: number; arguments?: JsonNode };
 }
 
-export type ContentBlock =
-  | { type: 'text'; start: number; length: number }
-  | { type: 'media'; mimeType: string; start: number; length: number }
-  | { type: 'json'; label: string; tree: JsonNode };
+/** `start` is where the text or the base64 data stands in the reply. */
+export type ContentBlock = { label: string } & (
+  | { type: 'text'; start: number }
+  | { type: 'binary'; mimeType: string; start: number; size: number }
+  | { type: 'json'; tree: JsonNode }
+);
 
-/** The latest call of a tool. */
+export interface DiffLine {
+  mark: '+' | '-' | ' ';
+  text: string;
+}
+
+/** A request with all that followed from it: progress, rounds of input, and its task. */
 export interface CallOutcome {
   row: Row;
   /** The request's id, as JSON text. */
@@ -133,5 +152,11 @@ export interface CaptureQueries {
   catalog(list: ListName): CatalogItem[];
   /** One entry of a list, as JSON text. */
   definition(list: ListName, index: number): string | null;
-  lastCall(tool: string): CallOutcome | null;
+  /** The latest request of a method about a tool, a prompt or a URI. */
+  lastCall(method: string, subject: string): CallOutcome | null;
+  /** What the client sent at a time. */
+  sentAt(t: number): CallOutcome | null;
+  /** How the latest read of a resource differs from the one before. Null until there are two. */
+  changes(uri: string): DiffLine[] | null;
+  curl(row: number): string;
 }

@@ -1,5 +1,6 @@
 /** The lists that a server offers. Every entry is kept, however wrong; its problems go beside it. */
-import { asObject, asString, isObject, type JsonObject } from '../json/value.ts';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../json/value.ts';
+import { headerMarkProblems } from './mirrored-headers.ts';
 import { METHOD_NOT_FOUND } from './revisions.ts';
 
 export const LISTS = {
@@ -28,6 +29,8 @@ export interface CatalogItem {
   description?: string;
   /** What the entry says of itself: read-only, destructive, a URI. */
   hint?: string;
+  /** Only an inline image: a remote one would be a request that the user did not ask for. */
+  icon?: string;
   problems: string[];
 }
 
@@ -59,6 +62,7 @@ export function problemsOf(list: ListName, entry: unknown): string[] {
   if ('annotations' in entry && !isObject(entry.annotations)) problems.push('/annotations must be an object.');
   if (list === 'tools') {
     problems.push(...schemaProblems(entry.inputSchema, '/inputSchema', true));
+    problems.push(...headerMarkProblems(entry.inputSchema));
     if ('outputSchema' in entry) problems.push(...schemaProblems(entry.outputSchema, '/outputSchema', false));
   }
   return problems;
@@ -71,6 +75,15 @@ function hintOf(entry: JsonObject): string | undefined {
   return asString(entry.uri) ?? asString(entry.uriTemplate);
 }
 
+const MAX_ICON_LENGTH = 100_000;
+
+export function iconOf(entry: JsonObject): string | undefined {
+  const sources = asArray(entry.icons).map((icon) => asString(asObject(icon).src) ?? '');
+  return sources.find(
+    (source) => source.length < MAX_ICON_LENGTH && /^data:image\/(?:png|jpeg|gif|webp|svg\+xml)[;,]/.test(source),
+  );
+}
+
 export function describeItem(list: ListName, entry: unknown): CatalogItem {
   const fields = asObject(entry);
   return {
@@ -78,6 +91,17 @@ export function describeItem(list: ListName, entry: unknown): CatalogItem {
     title: asString(fields.title),
     description: asString(fields.description),
     hint: hintOf(fields),
+    icon: iconOf(fields),
     problems: problemsOf(list, entry),
   };
+}
+
+/** Tools and prompts are called by name, so a second of the same name can never be reached. */
+export function markRepeatedNames<Item extends CatalogItem>(list: ListName, items: Item[]): Item[] {
+  const seen = new Set<string | undefined>();
+  for (const { name, problems } of list === 'tools' || list === 'prompts' ? items : []) {
+    if (seen.size === seen.add(name).size && name !== undefined)
+      problems.push('/name is already taken by an earlier entry.');
+  }
+  return items;
 }

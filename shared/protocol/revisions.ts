@@ -13,11 +13,19 @@ export const META = {
   clientInfo: 'io.modelcontextprotocol/clientInfo',
   clientCapabilities: 'io.modelcontextprotocol/clientCapabilities',
   logLevel: 'io.modelcontextprotocol/logLevel',
+  relatedTask: 'io.modelcontextprotocol/related-task',
   serverInfo: 'io.modelcontextprotocol/serverInfo',
 } as const;
 
 export const METHOD_NOT_FOUND = -32601;
+export const INVALID_PARAMS = -32602;
+export const HEADER_MISMATCH = -32020;
+export const URL_ELICITATION_REQUIRED = -32042;
 export const UNSUPPORTED_VERSION = -32022;
 
 /** Only a modern server knows these, so one of them settles the era. */
-export const MODERN_ERROR_CODES: readonly unknown[] = [-32020, -32021, UNSUPPORTED_VERSION];
+export const MODERN_ERROR_CODES: readonly unknown[] = [HEADER_MISMATCH, -32021, UNSUPPORTED_VERSION];
+
+/** How the Python SDK, and others, begin or end their complaint about the probe on stderr. */
+export const PROBE_COMPLAINT =
+  /Failed to validate request|validation errors? for|errors\.pydantic\.dev|server\/discover/;

@@ -6,6 +6,8 @@ import { type Frame, parseFrame } from './message.ts';
 export interface LinePiece {
   text: string;
   frame?: Frame;
+  /** How its bytes break the transport's rules, though they could be read. */
+  quirks?: ('bom' | 'crlf' | 'encoding')[];
 }
 
 /** Each false start may cost a scan of the line, so their number is bounded. */

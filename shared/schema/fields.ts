@@ -3,7 +3,7 @@ import { percentDecode } from '../format.ts';
 import type { JsonSpan } from '../json/span.ts';
 import { compact } from '../json/write.ts';
 
-export type Control = 'string' | 'number' | 'integer' | 'boolean' | 'enum' | 'json';
+export type Control = 'string' | 'number' | 'integer' | 'boolean' | 'enum' | 'multi' | 'json';
 
 export interface Option {
   /** Exactly as the schema wrote it, so that the choice keeps its type. */
@@ -72,14 +72,17 @@ class SchemaReader {
     const types = typed.some((list) => list.length === 0)
       ? []
       : [...new Set(typed.flat())].filter((type) => type !== 'null');
+    const items = types.join() === 'array' ? keyword('items') : undefined;
+    const itemChoices = items ? this.branchesOf(this.resolve(items), 0).map(optionsOf) : [[]];
+    const isMulti = itemChoices.every((choice) => choice.length > 0);
     const defaultValue = keyword('default');
     return {
       name,
-      control: isEnum ? 'enum' : controlOf(types),
+      control: isEnum ? 'enum' : isMulti ? 'multi' : controlOf(types),
       types,
       required,
       nullable: branches.length < all.length || typed.flat().includes('null') || choices.flat().length > options.length,
-      options,
+      options: isMulti ? itemChoices.flat() : options,
       description: keyword('description')?.string,
       format: keyword('format')?.string,
       defaultJson: defaultValue && compact(defaultValue.raw),
@@ -165,4 +168,18 @@ function controlOf(types: string[]): Control {
 
 export function fieldsOf(schema: JsonSpan | undefined): Field[] {
   return schema ? new SchemaReader(schema).fields() : [];
+}
+
+/** A field for a value that is always text: a prompt's argument, or a template's variable. */
+export function textField(name: string, required: boolean, description?: string): Field {
+  return {
+    name,
+    control: 'string',
+    types: ['string'],
+    required,
+    nullable: false,
+    options: [],
+    limits: {},
+    description,
+  };
 }

@@ -10,7 +10,7 @@ export function jsonOfPair(name: string, text: string, field: Field | undefined)
   const option =
     field?.options.find(({ json }) => JsonSpan.of(json).string === text) ??
     field?.options.find(({ json }) => json === text);
-  if (option) return option.json;
+  if (option) return field!.control === 'multi' ? `[${option.json}]` : option.json;
   const types = field?.types.length ? field.types : (field?.options.map(({ json }) => JsonSpan.of(json).type) ?? []);
   if (types.includes('string')) return quoted;
 

@@ -1,28 +1,35 @@
 /** Finds the secrets in a server's settings, by the names of their variables and flags and by their shape. */
-import type { Target } from '../servers/settings.ts';
+import type { HttpTarget, StdioTarget, Target } from '../servers/settings.ts';
 import { freeLabel, labelsIn, Masker, placeholderOf, type Secrets, unmaskJson } from './masker.ts';
 
 const SECRET_WORD =
   /^(?:\w*(?:token|secrets?|password|passwd|passphrase|credentials?|(?:api|access|private|secret)key)|keys?|pass|pw|pat|auth|authorization|bearer|cookies?|jwt|dsn|sig|signature|webhook)$/;
 /** A name that ends so holds something about the secret, not the secret. */
 const ABOUT_WORD =
-  /^(?:file|path|dir|sock|url|uri|endpoint|host|port|type|mode|method|name|user|username|enabled|disabled|limit|ttl|timeout|length|scopes?|provider|region|stdin)$/;
-const SWITCH_VALUE = /^(?:true|false|yes|no|on|off|none|null|0|1|)$/i;
+  /^(?:file|path|dir|sock|url|uri|endpoint|host|port|type|mode|methods?|name|user|username|enabled|disabled|limit|ttl|timeout|length|scopes?|provider|region|stdin)$/;
+const SWITCH_VALUE = /^(?:(?:bearer|basic) *|\$\{[^}]*\}|true|false|yes|no|on|off|none|null|0|1|)$/i;
 
 export function isSecretName(name: string): boolean {
   const words = name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .match(/[a-z]+/g);
-  if (!words || words[0] === 'no' || words.includes('public')) return false;
+  if (!words || /^(?:no|use|with|enable|disable|skip|require)$/.test(words[0]) || words.includes('public'))
+    return false;
   if (words.includes('webhook')) return true;
   if (words.length > 1 && words.at(-1) === 'pwd') return true;
   return words.some((word) => SECRET_WORD.test(word)) && !ABOUT_WORD.test(words.at(-1)!);
 }
 
-const URL_PASSWORD = /(?<=\w:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
-/** `name=value` in a query or connection string, and `"name": "value"` in JSON. */
-const INNER_PAIR = /(?<=^|[?&;,\s])([\w.-]+)=([^&;\s"']+)|"([\w.-]+)"\s*:\s*"((?:[^"\\]|\\.)+)"/g;
+/** A password may hold a slash. Digits and a slash are a port and a path. */
+const URL_PASSWORD = /(?<=\w:\/\/[^\s/:@]*:)(?!\d+\/)[^\s?#]+(?=@)|(?<=\w:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
+/** `name=value` in a query, a connection string or a script, and `"name": "value"` in JSON. */
+const INNER_PAIR =
+  /(?<=^|[?&;,\s])([\w.-]+)=(?:"([^"]+)"|'([^']+)'|((?<=;\s*[\w.-]+=)[^;=]+(?=;|$)|[^&;\s"']+))|"([\w.-]+)"\s*:\s*"((?:[^"\\]|\\.)+)"/g;
+const SCRIPT_FLAG = /^(?:-[a-z]*c|\/c|-command)$/i;
+const SCRIPT_WORD = /(?:"[^"]*"|'[^']*'|[^\s"';&|])+/g;
+/** Where a key is kept, which is no secret. Base64 can start with a slash too, but has no dot. */
+const KEY_FILE = /^(?:~|\.{1,2}|[A-Z]:)?[\\/]\S*(?:\.(?:json|pem|key|p12|pfx|crt|txt|ya?ml)|[\\/]\.\w+[\\/][\w.-]+)$/;
 const WELL_KNOWN_TOKEN = /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{16,}/g;
 
 export class SecretFinder {
@@ -30,10 +37,11 @@ export class SecretFinder {
 
   /** The value with its secrets replaced by placeholders. */
   conceal(name: string, value: string): string {
-    if (isSecretName(name) && !SWITCH_VALUE.test(value)) {
+    if (isSecretName(name) && !SWITCH_VALUE.test(value) && !KEY_FILE.test(value)) {
       const scheme = /^(?:Bearer|Basic|Token) +/i.exec(value)?.[0] ?? '';
       // A server may echo one field of a JSON credential, so its inner secrets are hunted too.
       if (value.startsWith('{')) this.concealParts(name, value);
+      if (/cookie/i.test(name)) for (const [, part] of value.matchAll(/=([^;]+)/g)) this.keep(`${name}.value`, part!);
       return scheme + this.keep(name, value.slice(scheme.length));
     }
     return this.concealParts(name, value);
@@ -43,8 +51,8 @@ export class SecretFinder {
     return value
       .replace(URL_PASSWORD, (password) => this.keep(`${name || 'url'}.password`, password))
       .replace(INNER_PAIR, (pair, ...groups: (string | undefined)[]) => {
-        const key = (groups[0] ?? groups[2])!;
-        const inner = (groups[1] ?? groups[3])!;
+        const key = (groups[0] ?? groups[4])!;
+        const inner = (groups[1] ?? groups[2] ?? groups[3] ?? groups[5])!;
         if (!isSecretName(key) && key.toLowerCase() !== 'pwd') return pair;
         const at = pair.lastIndexOf(inner);
         return (
@@ -56,6 +64,7 @@ export class SecretFinder {
 
   concealArgs(args: readonly string[]): string[] {
     return args.map((arg, index) => {
+      if (SCRIPT_FLAG.test(args[index - 1] ?? '') && /\s/.test(arg)) return this.concealScript(arg);
       const flag = /^--?([\w.-]+)$/.exec(args[index - 1] ?? '')?.[1];
       if (flag && isSecretName(flag) && !arg.startsWith('--')) return this.conceal(flag, arg);
       // --token=x, NAME=x as docker takes it, and `Name: x` as a header.
@@ -63,6 +72,19 @@ export class SecretFinder {
       if (prefix && isSecretName(name!)) return prefix + this.conceal(name!, arg.slice(prefix.length));
       const outer = /^--?[\w-]+=/.exec(arg)?.[0];
       return outer ? outer + this.concealArgs([arg.slice(outer.length)])[0] : this.concealParts('', arg);
+    });
+  }
+
+  /** The words of a shell's `-c` script are arguments too. */
+  private concealScript(script: string): string {
+    let previous = '';
+    return script.replace(SCRIPT_WORD, (word) => {
+      const [, before = '', mark = '', inside = word] = /^([^"']*)(["'])([^]*)\2$/.exec(word) ?? [];
+      const plain = before + inside;
+      // A reference to a variable gives nothing away.
+      const masked = /(?:^|[= ])\$\w+$/.test(plain) ? plain : this.concealArgs([previous, plain])[1]!;
+      previous = plain.startsWith('-') ? plain : '';
+      return masked.startsWith(before) ? before + mark + masked.slice(before.length) + mark : masked;
     });
   }
 
@@ -74,32 +96,49 @@ export class SecretFinder {
   }
 }
 
-export interface Concealed {
+export interface Concealed<T extends Target = Target> {
   /** Safe to store and to show. */
-  target: Target;
+  target: T;
   secrets: Secrets;
 }
 
-/** `inherited` holds further variables that the server will see, and so may echo. */
-export function concealTarget(target: Target, inherited: Record<string, string | undefined> = {}): Concealed {
-  const finder = new SecretFinder();
+function concealStdio(target: StdioTarget, finder: SecretFinder): StdioTarget {
   const env = Object.entries(target.env).map(([name, value]) => [name, finder.conceal(name, value)] as const);
   const args = finder.concealArgs(target.args);
   // A secret may also stand where no name gives it away. Only exact copies can be put back later.
-  const own = Object.entries(finder.secrets);
+  const own = Object.values(finder.secrets);
   const masker = new Masker(finder.secrets);
-  const hunt = (text: string): string => (own.some(([, secret]) => text.includes(secret)) ? masker.text(text) : text);
-  const concealed = {
-    ...target,
-    args: args.map(hunt),
-    env: Object.fromEntries(env.map(([name, value]) => [name, hunt(value)])),
-  };
-  for (const [name, value] of Object.entries(inherited)) finder.conceal(name, value ?? '');
-  return { target: concealed, secrets: finder.secrets };
+  const hunt = (text: string): string => (own.some((secret) => text.includes(secret)) ? masker.text(text) : text);
+  return { ...target, args: args.map(hunt), env: Object.fromEntries(env.map(([name, value]) => [name, hunt(value)])) };
 }
 
-export function revealTarget({ target, secrets }: Concealed): Target {
-  return JSON.parse(unmaskJson(JSON.stringify(target), secrets)) as Target;
+function concealHttp(target: HttpTarget, finder: SecretFinder): HttpTarget {
+  const { clientSecret, idToken } = target.oauth;
+  return {
+    ...target,
+    url: finder.conceal('', target.url),
+    headers: target.headers.map(([name, value]) => [name, finder.conceal(name, value)]),
+    oauth: {
+      ...target.oauth,
+      ...(clientSecret && { clientSecret: finder.conceal('client_secret', clientSecret) }),
+      ...(idToken && { idToken: finder.conceal('id_token', idToken) }),
+    },
+  };
+}
+
+/** `inherited` holds further variables that the server will see, and so may echo. */
+export function concealTarget<T extends Target>(
+  target: T,
+  inherited: Record<string, string | undefined> = {},
+): Concealed<T> {
+  const finder = new SecretFinder();
+  const concealed = target.transport === 'http' ? concealHttp(target, finder) : concealStdio(target, finder);
+  for (const [name, value] of Object.entries(inherited)) finder.conceal(name, value ?? '');
+  return { target: concealed as T, secrets: finder.secrets };
+}
+
+export function revealTarget<T extends Target>({ target, secrets }: Concealed<T>): T {
+  return JSON.parse(unmaskJson(JSON.stringify(target), secrets)) as T;
 }
 
 /** The labels of placeholders that have no value. */

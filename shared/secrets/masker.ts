@@ -22,6 +22,9 @@ export function freeLabel(secrets: Secrets, name: string, secret: string): strin
   return label;
 }
 
+/** The variable that holds a secret, in a shell. */
+export const variableOf = (label: string): string => label.replace(/\W|^(?=\d)/g, '_').toUpperCase();
+
 export function labelsIn(text: string): string[] {
   return Array.from(text.matchAll(PLACEHOLDER), (match) => match[1]!);
 }

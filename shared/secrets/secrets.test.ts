@@ -87,6 +87,19 @@ test.each([
     ['--auth', 'none', '--port', '8080'],
     ['--auth', 'none', '--port', '8080'],
   ],
+  [
+    ['postgres://u:Ab3/xYz@db/x', 'http://h:80/@me'],
+    ['postgres://u:[masked:url.password]@db/x', 'http://h:80/@me'],
+  ],
+  [['Server=x;Password=my own words;'], ['Server=x;Password=[masked:Password];']],
+  [
+    ['-c', 'export API_KEY="a b"; TOKEN=c node s --token d --key $K'],
+    ['-c', 'export API_KEY="[masked:API_KEY]"; TOKEN=[masked:TOKEN] node s --token [masked:token] --key $K'],
+  ],
+  [
+    ['--credentials', '/etc/creds.json', '--use-auth', 'serve'],
+    ['--credentials', '/etc/creds.json', '--use-auth', 'serve'],
+  ],
 ])('conceals %j, and can put it back', (args, expected) => {
   const concealed = concealTarget(target(args));
   expect(concealed.target.args).toEqual(expected);

@@ -49,6 +49,8 @@ test.each([
   ['a "b', 'The " at position 3 is never closed'],
   ['a $NOPE', '$NOPE is not set'],
   ['A=1', 'Type the command'],
+  ['a\nb', 'more than one command'],
+  ['{"command":"node"}', "a host's JSON config"],
 ])('refuses %j by its cause', (line, message) => {
   expect(() => split(line)).toThrow(message);
 });

@@ -1,5 +1,7 @@
 /** Turns a typed or pasted command line into an argument list, as a shell would, and back. */
 
+import type { Target } from './settings.ts';
+
 export interface ShellContext {
   /** On Windows a backslash is part of a path, and `%NAME%` is a variable. */
   windows: boolean;
@@ -64,6 +66,7 @@ function wordsOf(line: string, context: ShellContext): Word[] {
   const token = context.windows ? WINDOWS_TOKEN : POSIX_TOKEN;
   const words: Word[] = [];
   let word: Word | undefined;
+  let hasEndedLine = false;
   for (let at = 0; at < line.length; at = token.lastIndex) {
     token.lastIndex = at;
     const found = token.exec(line)?.groups;
@@ -72,6 +75,7 @@ function wordsOf(line: string, context: ShellContext): Word[] {
     if (found.join) continue;
     if (found.space ?? found.operator) {
       if (found.operator) words.push({ text: found.operator, kind: 'operator' });
+      hasEndedLine ||= words.length > 0 && words.at(-1)!.kind !== 'operator' && found.space?.includes('\n') === true;
       word = undefined;
       continue;
     }
@@ -79,6 +83,7 @@ function wordsOf(line: string, context: ShellContext): Word[] {
       token.lastIndex = `${line}\n`.indexOf('\n', at);
       continue;
     }
+    if (hasEndedLine) throw new Error('This is more than one command. To continue a line, end it with a backslash.');
     const startsValue = !word || (word.kind === 'assignment' && word.text.indexOf('=') === word.text.length - 1);
     if (!word) words.push((word = { text: '', kind: /^[A-Za-z_]\w*=/.test(line.slice(at)) ? 'assignment' : 'word' }));
     if (found.plain === '~' && startsValue && /^$|[\s/\\]/.test(line.charAt(at + 1))) word.text += context.home;
@@ -90,6 +95,8 @@ function wordsOf(line: string, context: ShellContext): Word[] {
 }
 
 export function splitCommandLine(line: string, context: ShellContext): SplitCommand {
+  if (/^\s*(?:\{|"[^"]+"\s*:)/.test(line))
+    throw new Error("This looks like a host's JSON config. Type the command itself, such as: node server.js");
   // Docs often show the prompt along with the command.
   const words = wordsOf(line.replace(/^\s*\$ /, '  '), context);
   const cwd = words[0]?.text === 'cd' && words[2]?.text === '&&' ? words.splice(0, 3)[1]!.text : undefined;
@@ -119,4 +126,9 @@ function quote(word: string, isCommand: boolean, windows: boolean): string {
 /** The inverse of splitCommandLine. */
 export function joinCommandLine(words: readonly string[], windows: boolean = false): string {
   return words.map((word, index) => quote(word, index === 0, windows)).join(' ');
+}
+
+/** A target as it would be typed. */
+export function lineOf(target: Target, windows: boolean): string {
+  return target.transport === 'http' ? target.url : joinCommandLine([target.command, ...target.args], windows);
 }

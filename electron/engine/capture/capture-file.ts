@@ -67,6 +67,7 @@ export class CaptureFile {
   }
 
   private admit(length: number): boolean {
+    if (this.isRecording && fs.fstatSync(this.descriptor!).nlink === 0) this.stop('its file was deleted');
     if (this.isRecording && (this.size += length) > this.maxBytes)
       this.stop(`the capture reached its limit of ${formatBytes(this.maxBytes)}`);
     return this.isRecording;

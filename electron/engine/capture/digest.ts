@@ -1,6 +1,6 @@
 /** Turns one line from the wire into its records and its frames. Pure, so it can run on any thread. */
 import { isUtf8 } from 'node:buffer';
-import type { RecordKind, Side } from '../../../shared/capture/record.ts';
+import type { CaptureRecord, RecordKind, Side } from '../../../shared/capture/record.ts';
 import { type Frame, parseFrame } from '../../../shared/protocol/message.ts';
 import { type LinePiece, splitLine } from '../../../shared/protocol/split-line.ts';
 import type { Masker } from '../../../shared/secrets/masker.ts';
@@ -9,7 +9,9 @@ export interface WireLine {
   t: number;
   conn: number;
   from: Side;
-  channel: 'protocol' | 'stderr';
+  /** `protocol` is a line of stdout; `message` is a whole HTTP body, or the data of an event. */
+  channel: 'protocol' | 'message' | 'stderr' | 'http';
+  fields?: Pick<CaptureRecord, 'exchange' | 'part' | 'sse' | 'data'>;
   chunks: Uint8Array[];
   end: string;
 }
@@ -28,7 +30,10 @@ const bufferOf = (bytes: Uint8Array): Buffer =>
   Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function recordLine(line: WireLine, kind: RecordKind, payload: string, end: string, masked: boolean): string {
-  const extras = (end === '\n' ? '' : `,"end":${JSON.stringify(end)}`) + (masked ? ',"masked":true' : '');
+  const extras =
+    (end === '\n' ? '' : `,"end":${JSON.stringify(end)}`) +
+    (masked ? ',"masked":true' : '') +
+    (line.fields ? `,${JSON.stringify(line.fields).slice(1, -1)}` : '');
   return `{"t":${line.t},"from":"${line.from}","kind":"${kind}","conn":${line.conn},${payload}${extras}}\n`;
 }
 
@@ -46,7 +51,7 @@ function recordsOf(
   masker: Masker,
 ): string {
   const safe = frame ? masker.json(text) : masker.text(text);
-  const kind = frame ? 'frame' : line.channel === 'stderr' ? 'stderr' : 'noise';
+  const kind = frame ? 'frame' : line.channel === 'stderr' || line.channel === 'http' ? line.channel : 'noise';
   const step = frame ? Infinity : MAX_TEXT_RECORD;
   let records = '';
   let at = 0;
@@ -69,14 +74,22 @@ export function digest(line: WireLine, masker: Masker | undefined): Digest {
   // Latin-1 maps each byte to one character and back, so bytes that are not UTF-8 survive the split.
   const encoding = decoded.includes('\ufffd') && !isUtf8(bytes) ? 'latin1' : 'utf8';
   const text = encoding === 'utf8' ? decoded : bytes.toString('latin1');
-  const pieces = line.channel === 'protocol' ? splitLine(text) : [{ text }];
+  const pieces =
+    line.channel === 'protocol'
+      ? splitLine(text)
+      : [{ text, frame: line.channel === 'message' ? parseFrame(text) : undefined }];
   let records = '';
   if (masker)
     pieces.forEach(
       (piece, index) =>
         (records += recordsOf(line, piece, encoding, index === pieces.length - 1 ? line.end : '', masker)),
     );
-  return { pieces: encoding === 'utf8' ? pieces : pieces.map(reread), records };
+  const readable = encoding === 'utf8' ? pieces : pieces.map(reread);
+  if (encoding !== 'utf8' || line.end === '\r\n' || text.charCodeAt(0) === 0xfeff) {
+    const found = { bom: text.charCodeAt(0) === 0xfeff, crlf: line.end === '\r\n', encoding: encoding !== 'utf8' };
+    for (const piece of readable) piece.quirks = (['bom', 'crlf', 'encoding'] as const).filter((quirk) => found[quirk]);
+  }
+  return { pieces: readable, records };
 }
 
 /** A digest that is cheap to pass between threads: bytes move, while text and objects are copied. */

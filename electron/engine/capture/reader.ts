@@ -4,7 +4,9 @@ import { type CaptureHeader, type CaptureRecord, isFiller, parseRecord } from '.
 import { summariseMessage, type Summary, summary } from '../../../shared/capture/summary.ts';
 import type { Place } from '../../../shared/capture/tables.ts';
 import { Timeline } from '../../../shared/capture/timeline.ts';
+import { withoutColours } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
+import { asObject, asString } from '../../../shared/json/value.ts';
 import { type Frame, parseFrame, spanOfMessage } from '../../../shared/protocol/message.ts';
 import { openCapture } from './header.ts';
 import type { LineFile } from './line-file.ts';
@@ -137,7 +139,11 @@ export class CaptureReader {
     const { entries, rows } = this.timeline;
     const part = entries.part.get(entry);
     const message = frame?.messages[part];
-    if (!message) return { summary: summary(text), event: record.event };
+    if (record.kind === 'http') {
+      const { url, purpose } = asObject(record.data);
+      return { summary: summary(asString(url)?.replace(/^\w+:\/\/[^/]+/, '') ?? text, asString(purpose)) };
+    }
+    if (!message) return { summary: summary(withoutColours(text.slice(0, 1000))), event: record.event };
     return {
       summary: summariseMessage(message, text, part, rows.methodOf(entries.row.get(entry))),
       flaw: message.flaw,

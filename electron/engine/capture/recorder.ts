@@ -16,6 +16,7 @@ const OFFLOAD_BYTES = 1_000_000;
 export class Recorder {
   private readonly origin = performance.now();
   private connections = 0;
+  private exchanges = 0;
   private unwritten = '';
   /** While a large line is away on the other thread, whatever follows it waits here. */
   private backlog: (() => void)[] | undefined;
@@ -32,6 +33,10 @@ export class Recorder {
 
   newConnection(): number {
     return ++this.connections;
+  }
+
+  newExchange(): number {
+    return ++this.exchanges;
   }
 
   line(line: WireLine, deliver?: (piece: LinePiece) => void): void {
@@ -60,8 +65,12 @@ export class Recorder {
     else step();
   }
 
+  caughtUp(): Promise<void> {
+    return new Promise((resolve) => this.inOrder(resolve));
+  }
+
   async close(): Promise<void> {
-    await new Promise<void>((resolve) => this.inOrder(resolve));
+    await this.caughtUp();
     this.flush();
     this.file?.close();
   }

@@ -1,50 +1,99 @@
-/** One run of a server, from launch to exit. The window and the command line both drive this. */
-import { type Member, objectOf } from '../../../shared/json/write.ts';
+/** One run of a server, from launch or connect to its end. The window and the command line both drive this. */
+import { setMaxListeners } from 'node:events';
+import type { Member } from '../../../shared/json/write.ts';
+import type { Asker } from '../../../shared/protocol/asks.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
-import { type Era, MODERN_REVISION } from '../../../shared/protocol/revisions.ts';
-import type { ServerSettings } from '../../../shared/servers/settings.ts';
+import { type Era, META, MODERN_REVISION, REVISIONS } from '../../../shared/protocol/revisions.ts';
+import type { LinePiece } from '../../../shared/protocol/split-line.ts';
+import type { ClientSettings, ServerSettings } from '../../../shared/servers/settings.ts';
+import type { LoginStore } from '../auth/login.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
-import { type StdioOptions, StdioTransport } from '../transports/stdio.ts';
+import type { HttpTransport } from '../transports/http.ts';
+import type { StdioOptions } from '../transports/stdio.ts';
 import type { Ending, Transport, TransportListener } from '../transports/transport.ts';
-import { type Agreement, openEither, openLegacy, openModern } from './handshake.ts';
+import { type Agreement, Handshake, modernMeta } from './handshake.ts';
+import { Inputs } from './inputs.ts';
+import { KnownTools } from './known-tools.ts';
 import { Peer, type Reply, type RequestOptions } from './peer.ts';
 
 export interface ConnectionOptions {
   settings: ServerSettings;
   recorder: Recorder;
   fromTerminal: boolean;
+  ask: Asker;
+  logins: LoginStore;
   /** The era that this server spoke last time. */
   knownEra?: Era;
   onLaunch?(pid: number | undefined): void;
-  onNotification?(message: Message): void;
+  onNotification?(message: Message, text: () => string): void;
+  onFrame?(piece: LinePiece): void;
   onNoise?(text: string): void;
   onWarning?(text: string): void;
+  /** The server forgot its session, and a new one has begun. */
+  onRenewed?(): void;
   /** Called for each process that ends, with a failure if it should not have. */
   onEnd?(ending: Ending, failure: Failure | undefined): void;
 }
 
+/** A server that loses every session at once would otherwise be given new ones without end. */
+const RENEWALS = { most: 3, withinMs: 10_000 };
+/** These change nothing, so they can be sent again in the new session. */
+const REPEATABLE = /\/(?:list|read)$|^(?:ping|prompts\/get|completion\/complete)$/;
+
 export class Connection {
+  readonly tools = new KnownTools();
+  readonly inputs: Inputs;
+  private client: ClientSettings | undefined;
   private conn = 0;
   private launching: Promise<unknown> | undefined;
   private transport: Transport | undefined;
+  private http: HttpTransport | undefined;
   private peer: Peer | undefined;
-  private agreement: Agreement | undefined;
+  private agreed: Agreement | undefined;
+  private renewal: Promise<void> | undefined;
+  private renewedAt: number[] = [];
   /** While true, an exit may be the probe's doing, and the server gets a second launch. */
   private probing = false;
-  private closing = false;
+  private readonly closing = new AbortController();
 
-  constructor(private readonly options: ConnectionOptions) {}
+  constructor(private readonly options: ConnectionOptions) {
+    this.client = options.settings.client;
+    this.inputs = new Inputs(
+      () => this.client,
+      (ask, signal) => this.peer!.hold(options.ask(ask, signal)),
+    );
+    setMaxListeners(0, this.closed);
+  }
+
+  /** Aborts, with a Failure, when the connection is over. */
+  get closed(): AbortSignal {
+    return this.closing.signal;
+  }
+
+  get isHttp(): boolean {
+    return this.options.settings.target.transport === 'http';
+  }
+
+  get agreement(): Agreement {
+    if (!this.agreed) throw new Error('The server has not finished its handshake.');
+    return this.agreed;
+  }
 
   /** When it fails, the cause is on record and the server has been ended. */
   async open(): Promise<Agreement> {
-    const { settings } = this.options;
+    const { protocol } = this.options.settings;
     try {
-      const agreement = (this.agreement = await this.negotiate());
+      const agreement = (this.agreed = await this.negotiate());
       const { protocolVersion } = agreement.identity;
-      if (settings.protocol !== 'auto' && protocolVersion !== settings.protocol) {
-        this.warn(`The protocol is pinned to ${settings.protocol}, but the server chose ${protocolVersion ?? 'none'}.`);
-      }
+      if (protocol !== 'auto' && protocolVersion !== protocol)
+        this.warn(`The protocol is pinned to ${protocol}, but the server chose ${protocolVersion ?? 'none'}.`);
+      else if (!REVISIONS.some((known) => known === protocolVersion))
+        this.warn(
+          `The server chose the protocol version ${protocolVersion ?? 'none'}, which does not exist. A host would disconnect.`,
+        );
+      this.transport!.forgetProbe?.();
+      await this.sendLogLevel();
       return agreement;
     } catch (error) {
       if (error instanceof Failure && error.stage !== 'exit' && error.stage !== 'cancelled') this.report(error);
@@ -53,28 +102,44 @@ export class Connection {
     }
   }
 
-  request(method: string, params?: string, options: RequestOptions = {}): Promise<Reply> {
-    if (!this.agreement) return Promise.reject(new Error('The server has not finished its handshake.'));
-    return this.peer!.request(method, params, { ...options, meta: this.agreement.meta });
-  }
-
-  callTool(name: string, argumentsJson: string, onProgress: RequestOptions['onProgress'] = () => {}): Promise<Reply> {
-    const params: Member[] = [
-      ['name', JSON.stringify(name)],
-      ['arguments', argumentsJson],
-    ];
-    return this.request('tools/call', objectOf(params), { label: `tools/call ${name}`, onProgress });
+  async request(method: string, params?: string, options: RequestOptions = {}): Promise<Reply> {
+    const send = async (): Promise<Reply> => {
+      if (this.renewal) await this.renewal;
+      // A stream of notifications has no end to wait for.
+      const timeoutMs = method === 'subscriptions/listen' ? Infinity : options.timeoutMs;
+      return this.peer!.request(method, params, { ...options, timeoutMs, meta: this.meta() });
+    };
+    try {
+      return await send();
+    } catch (error) {
+      if (!(error instanceof Failure && error.stage === 'session' && (await this.renew()))) throw error;
+      if (REPEATABLE.test(method)) return send();
+      throw new Failure('session', `${error.message} Tapline began a new session, and did not repeat the request.`);
+    }
   }
 
   notify(method: string, params?: string): void {
     this.peer?.notify(method, params);
   }
 
-  cancel(requestId: string): void {
-    this.peer?.cancel(requestId, 'Cancelled by the user');
+  sendBytes(bytes: Buffer): void {
+    this.transport?.send(bytes);
   }
 
-  /** Puts a failure on the timeline. */
+  /** Takes new roots or a new log level without starting over. */
+  async changeClient(client: ClientSettings | undefined): Promise<void> {
+    const before = this.client;
+    this.client = client;
+    if (this.agreement.era === 'modern') return;
+    if (String(before?.roots) !== String(client?.roots)) this.notify('notifications/roots/list_changed');
+    if (before?.logLevel !== client?.logLevel) await this.sendLogLevel();
+  }
+
+  async refreshToken(): Promise<void> {
+    await this.http?.authorizer.refresh();
+  }
+
+  /** Puts a failure of the whole connection on the timeline. */
   report(failure: Failure): void {
     this.options.recorder.event(this.conn, 'failure', failure.message, {
       stage: failure.stage,
@@ -82,11 +147,35 @@ export class Connection {
     });
   }
 
+  /** Marks a call that was left between two of its requests. */
+  giveUp(id: string, { stage, message, evidence }: Failure): void {
+    this.options.recorder.event(this.conn, 'unanswered', message, {
+      id,
+      evidence,
+      cancelled: stage === 'cancelled' || undefined,
+    });
+  }
+
   async close(reason: string): Promise<void> {
-    this.closing = true;
-    await this.launching?.catch(() => {});
     this.peer?.cancelAll(reason);
+    this.closing.abort(new Failure('cancelled', reason));
+    this.inputs.close();
+    await this.launching?.catch(() => {});
     await this.transport?.close(reason);
+  }
+
+  private meta(): Member[] {
+    const { era, capabilities } = this.agreement;
+    if (era === 'legacy') return [];
+    // A modern server sends no logs unless each request asks for them.
+    const level = this.client?.logLevel ?? (capabilities.logging ? 'debug' : undefined);
+    return [...modernMeta(this.client), ...(level ? [[META.logLevel, `"${level}"`] as const] : [])];
+  }
+
+  private async sendLogLevel(): Promise<void> {
+    const level = this.client?.logLevel;
+    if (level && this.agreement.era === 'legacy')
+      await this.peer!.request('logging/setLevel', JSON.stringify({ level }));
   }
 
   private warn(text: string): void {
@@ -94,24 +183,54 @@ export class Connection {
     this.options.onWarning?.(text);
   }
 
+  private handshake(): Handshake {
+    return new Handshake(this.peer!, this.client, this.options.settings.timeoutSeconds * 1000, this.http);
+  }
+
+  /** Whether there is a new session to go on in. */
+  private async renew(): Promise<boolean> {
+    const begin = async (): Promise<void> => {
+      this.warn('The server lost its session, so Tapline begins a new one.');
+      this.agreed = await this.handshake().legacy(this.agreement.identity.protocolVersion);
+      await this.sendLogLevel();
+      this.options.onRenewed?.();
+    };
+    if (!this.renewal) {
+      this.renewedAt = [
+        ...this.renewedAt.filter((time) => performance.now() - time < RENEWALS.withinMs),
+        performance.now(),
+      ];
+      if (this.renewedAt.length > RENEWALS.most) return false;
+      this.renewal = begin().finally(() => (this.renewal = undefined));
+    }
+    return this.renewal.then(
+      () => true,
+      () => false,
+    );
+  }
+
   private async negotiate(): Promise<Agreement> {
-    const { settings, knownEra } = this.options;
-    const peer = await this.launch();
-    if (settings.protocol === MODERN_REVISION) return openModern(peer);
-    if (settings.protocol !== 'auto') return openLegacy(peer, settings.protocol);
-    const timeoutMs = settings.timeoutSeconds * 1000;
+    const {
+      settings: { protocol },
+      knownEra,
+    } = this.options;
+    const handshake = await this.launch();
+    if (protocol === MODERN_REVISION) return handshake.modern();
+    if (protocol !== 'auto') return handshake.legacy(protocol);
+    // A probe over HTTP costs one round trip and harms nothing, so it is never skipped.
+    if (this.isHttp) return handshake.eitherOverHttp();
     if (knownEra === 'legacy') {
-      return openLegacy(peer).catch(async (error: unknown) => {
+      return handshake.legacy().catch(async (error: unknown) => {
         if (!(error instanceof Failure && error.stage === 'handshake')) throw error;
         // It may have moved to the modern era since. If not, the first refusal is the one to tell.
-        return openModern(peer).catch(() => Promise.reject(error));
+        return handshake.modern().catch(() => Promise.reject(error));
       });
     }
 
     this.probing = true;
     let outcome: Agreement | 'slow-start' | 'probe-exit';
     try {
-      outcome = await openEither(peer, timeoutMs, knownEra === 'modern');
+      outcome = await handshake.eitherOverStdio(knownEra === 'modern');
     } catch (error) {
       if (!(error instanceof Failure && error.stage === 'exit')) throw error;
       outcome = 'probe-exit';
@@ -120,37 +239,61 @@ export class Connection {
     }
     if (typeof outcome === 'object') return outcome;
     await this.transport!.close('The server speaks the modern era.');
-    return (outcome === 'probe-exit' ? openLegacy : openModern)(await this.launch(outcome));
+    const second = await this.launch(outcome);
+    return outcome === 'probe-exit' ? second.legacy() : second.modern();
   }
 
-  private launch(after?: StdioOptions['after']): Promise<Peer> {
-    if (this.closing) throw new Failure('cancelled', 'The server was stopped before its handshake.');
-    const { settings, recorder, fromTerminal } = this.options;
-    const conn = (this.conn = recorder.newConnection());
-    const listener: TransportListener = {
-      receive: (piece) => {
-        if (!piece.frame && piece.text.trim()) this.options.onNoise?.(piece.text);
-        this.peer!.receive(piece);
+  private listenerFor(conn: number): TransportListener {
+    return {
+      receive: (piece, carrier) => {
+        if (!carrier && !piece.frame && piece.text.trim()) this.options.onNoise?.(piece.text);
+        if (piece.frame) this.options.onFrame?.(piece);
+        this.peer!.receive(piece, carrier);
       },
-      warn: (text) => this.warn(text),
       refuse: (failure) => {
         if (this.peer!.inFlight.length === 0) this.report(failure);
         this.peer!.refuseAll(failure);
       },
+      fail: (id, failure) => this.peer!.fail(id, failure),
+      warn: (text) => this.warn(text),
       ended: (ending) => this.ended(conn, ending),
+      ask: this.options.ask,
+      hold: (work) => this.peer!.hold(work),
+      inputSchemaOf: (tool) => this.tools.find(tool)?.get('inputSchema'),
     };
-    const launched = StdioTransport.launch(
-      { target: settings.target, fromTerminal, after },
-      conn,
+  }
+
+  private launch(after?: StdioOptions['after']): Promise<Handshake> {
+    this.closed.throwIfAborted();
+    const {
+      settings: { target, timeoutSeconds },
       recorder,
-      listener,
-    ).then((transport) => {
-      this.transport = transport;
-      this.peer = new Peer(transport, recorder, settings.timeoutSeconds * 1000);
-      this.peer.onNotification = this.options.onNotification;
+      fromTerminal,
+      logins,
+    } = this.options;
+    const conn = (this.conn = recorder.newConnection());
+    const listener = this.listenerFor(conn);
+    const start = async (): Promise<Handshake> => {
+      const transport: Transport = (this.transport =
+        target.transport === 'http'
+          ? (this.http = new (await import('../transports/http.ts')).HttpTransport(
+              target,
+              logins,
+              conn,
+              recorder,
+              listener,
+            ))
+          : await (
+              await import('../transports/stdio.ts')
+            ).StdioTransport.launch({ target, fromTerminal, after }, conn, recorder, listener));
+      this.peer = new Peer(transport, recorder, timeoutSeconds * 1000, {
+        notification: (message, text) => this.options.onNotification?.(message, text),
+        request: (message, params, signal, during) => this.inputs.answer(message, params, signal, during),
+      });
       this.options.onLaunch?.(transport.pid);
-      return this.peer;
-    });
+      return this.handshake();
+    };
+    const launched = start();
     this.launching = launched;
     return launched;
   }
@@ -161,17 +304,21 @@ export class Connection {
     const during = inFlight.length > 0 ? ` during ${inFlight.slice(0, 5).join(', ')}` : '';
     const when = requested
       ? ''
-      : this.agreement
+      : this.agreed
         ? during
         : this.probing
           ? ' after the probe'
           : ' before it finished the handshake';
     const message = `The server ${ending.how}${when}.`;
     const unexpected = !requested && !this.probing;
-    const evidence = unexpected ? [...ending.evidence, ...(this.agreement ? [] : ending.startUpEvidence)] : [];
-    this.options.recorder.event(conn, 'exit', message, { code, signal, unexpected, inFlight, evidence });
+    const evidence = unexpected ? [...ending.evidence, ...(this.agreed ? [] : ending.startUpEvidence)] : [];
+    this.options.recorder.event(conn, ending.event, message, { code, signal, unexpected, inFlight, evidence });
     const failure = new Failure(requested ? 'cancelled' : 'exit', message, evidence);
     this.peer!.close(failure);
+    if (unexpected) {
+      this.closing.abort(failure);
+      this.inputs.close();
+    }
     this.options.onEnd?.(ending, unexpected ? failure : undefined);
   }
 }

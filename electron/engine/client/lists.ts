@@ -19,6 +19,12 @@ export function declaredLists({ capabilities }: Agreement): ListName[] {
 }
 
 export async function fetchList(connection: Connection, list: ListName): Promise<Listing> {
+  const listing = await fetchPages(connection, list);
+  if (list === 'tools') connection.tools.set(listing.pages);
+  return listing;
+}
+
+async function fetchPages(connection: Connection, list: ListName): Promise<Listing> {
   const { method } = LISTS[list];
   const pages: Reply[] = [];
   const cursors = new Set<string>();
@@ -41,7 +47,7 @@ export async function fetchList(connection: Connection, list: ListName): Promise
     // An empty string is a cursor like any other.
     const next = reply.body.nextCursor;
     if (next === undefined || next === null) return { pages };
-    cursor = typeof next === 'string' ? JSON.stringify(next) : reply.span().get('result')!.get('nextCursor')!.raw;
+    cursor = typeof next === 'string' ? JSON.stringify(next) : reply.value().get('nextCursor')!.raw;
     if (cursors.has(cursor)) return refuse(`gave the cursor ${cursor} twice, so it would never end`);
     if (cursors.add(cursor).size >= MAX_LIST_PAGES)
       return refuse(`has more than ${formatCount(MAX_LIST_PAGES)} pages, which is Tapline's limit`);

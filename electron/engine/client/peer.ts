@@ -1,16 +1,16 @@
 /** The JSON-RPC side of one connection: ids, replies, progress, timeouts and cancelling. */
 import type { Evidence } from '../../../shared/capture/record.ts';
-import { clip, formatCount, formatDuration } from '../../../shared/format.ts';
+import { formatCount, formatDuration } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { type JsonObject, syntaxProblem } from '../../../shared/json/value.ts';
 import { type Member, membersOf, objectOf } from '../../../shared/json/write.ts';
 import { MAX_NESTING } from '../../../shared/limits.ts';
-import { type Message, spanOfMessage } from '../../../shared/protocol/message.ts';
-import { METHOD_NOT_FOUND } from '../../../shared/protocol/revisions.ts';
+import { describeError, type Message, parseFrame, spanOfMessage } from '../../../shared/protocol/message.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
-import type { Transport } from '../transports/transport.ts';
+import type { Carrier, Transport } from '../transports/transport.ts';
+import type { Resolution } from './inputs.ts';
 
 export interface Reply {
   failed: boolean;
@@ -18,6 +18,12 @@ export interface Reply {
   body: JsonObject;
   /** The whole message, exactly. */
   span(): JsonSpan;
+  /** `result` or `error`, exactly. */
+  value(): JsonSpan;
+  /** How it breaks JSON-RPC, if it does. */
+  flaw?: string;
+  /** The HTTP status that it came with. */
+  status?: number;
   /** The request that it answers. */
   request: string;
 }
@@ -31,6 +37,18 @@ export interface RequestOptions {
   onProgress?: (progress: JsonObject) => void;
   /** A handshake may not be cancelled, and its caller gives up in its own way. */
   isHandshake?: boolean;
+  /** It is sent to find something out, and getting no reply is an answer too. */
+  isAttempt?: boolean;
+  timeoutMs?: number;
+  /** Cancels the request. */
+  signal?: AbortSignal;
+  onSent?(id: string, t: number): void;
+}
+
+export interface PeerHandlers {
+  notification(message: Message, text: () => string): void;
+  /** `during` names the request that is open, if only one is. */
+  request(message: Message, params: string, signal: AbortSignal, during?: string): Promise<Resolution>;
 }
 
 interface Pending extends RequestOptions {
@@ -38,7 +56,7 @@ interface Pending extends RequestOptions {
   request: string;
   progressToken?: string;
   sentAt: number;
-  timer: NodeJS.Timeout;
+  timer?: NodeJS.Timeout;
   /** What seems to be its reply, in a form that cannot be accepted. */
   nearMiss?: Failure;
   resolve(reply: Reply): void;
@@ -49,6 +67,16 @@ interface Pending extends RequestOptions {
 const NEAR_MISS_GRACE_MS = 1000;
 /** Progress extends a timeout, but not past this. */
 const LONGEST_EXTENSION_MS = 3_600_000;
+
+/** The code that the specification's examples give a request that the user turned down. */
+const USER_REFUSED = -1;
+const UNREADABLE_REQUEST: unknown[] = [-32700, -32600];
+const MAX_SPREAD_LENGTH = 10_000_000;
+
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
 
 function withMeta(params: string | undefined, meta: Member[]): string | undefined {
   if (meta.length === 0 || (params && !params.startsWith('{'))) return params;
@@ -70,9 +98,13 @@ function frameOf(id: string | undefined, method: string, params: string | undefi
 }
 
 export class Peer {
-  onNotification: ((message: Message) => void) | undefined;
   private readonly pending = new Map<string, Pending>();
   private readonly byProgressToken = new Map<string, Pending>();
+  /** The server's requests that are being answered. */
+  private readonly answering = new Map<string, AbortController>();
+  /** The stray lines since one that held only an opening brace. */
+  private spread = '';
+  private holds = 0;
   private lastId = 0;
   private closedBy: Failure | undefined;
 
@@ -80,11 +112,13 @@ export class Peer {
     private readonly transport: Transport,
     private readonly recorder: Recorder,
     private readonly timeoutMs: number,
+    private readonly handlers: PeerHandlers,
   ) {}
 
   /** `params` is JSON text on one line. It reaches the wire as it is, but for `_meta`. */
   request(method: string, params?: string, options: RequestOptions = {}): Promise<Reply> {
     if (this.closedBy) return Promise.reject(this.closedBy);
+    if (options.signal?.aborted) return Promise.reject(new Failure('cancelled', `${method} was cancelled.`));
     const id = String(++this.lastId);
     const meta = options.meta ?? [];
     const sent = withMeta(params, options.onProgress ? [['progressToken', id], ...meta] : meta);
@@ -92,7 +126,8 @@ export class Peer {
       options.onProgress && sent ? JsonSpan.of(sent).get('_meta')?.get('progressToken')?.raw : undefined;
     const request = frameOf(id, method, sent);
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => this.expire(id), this.timeoutMs);
+      const timeoutMs = options.timeoutMs ?? this.timeoutMs;
+      const timer = timeoutMs === Infinity ? undefined : setTimeout(() => this.expire(id), timeoutMs);
       const pending = {
         ...options,
         label: options.label ?? method,
@@ -105,15 +140,31 @@ export class Peer {
       };
       this.pending.set(id, pending);
       if (progressToken) this.byProgressToken.set(progressToken, pending);
-      this.transport.send(request);
+      options.signal?.addEventListener('abort', () => this.cancel(id, 'Cancelled by the user'), { once: true });
+      options.onSent?.(id, this.recorder.now());
+      this.send(request);
     });
   }
 
   notify(method: string, params?: string): void {
-    this.transport.send(frameOf(undefined, method, params));
+    this.send(frameOf(undefined, method, params));
   }
 
-  cancel(id: string, reason: string): void {
+  /** The clock stops while the user is being asked something, and starts over afterwards. */
+  async hold<T>(work: Promise<T>): Promise<T> {
+    this.holds++;
+    try {
+      return await work;
+    } finally {
+      if (--this.holds === 0) for (const { timer } of this.pending.values()) timer?.refresh();
+    }
+  }
+
+  private send(text: string): void {
+    this.transport.send(Buffer.from(text));
+  }
+
+  private cancel(id: string, reason: string): void {
     const pending = this.settle(id);
     if (!pending) return;
     this.sendCancellation(id, reason);
@@ -130,7 +181,7 @@ export class Peer {
   }
 
   get inFlight(): string[] {
-    return Array.from(this.pending.values(), (pending) => pending.label);
+    return Array.from(this.pending.values(), ({ label }) => label).filter((label) => label !== 'subscriptions/listen');
   }
 
   recentOutput(): Evidence[] {
@@ -139,44 +190,87 @@ export class Peer {
 
   /** Fails every open request, and marks each on the timeline as given up. */
   refuseAll(failure: Failure): void {
-    for (const id of this.pending.keys()) this.giveUp(id, failure);
+    for (const id of this.pending.keys()) this.fail(id, failure);
+  }
+
+  /** Gives up on one request, if it is still open. */
+  fail(id: string, failure: Failure): void {
+    const pending = this.settle(id);
+    if (!pending) return;
+    const attempt =
+      (pending.isAttempt && (failure.stage === 'http' || failure.stage === 'timeout')) ||
+      (pending.isHandshake && failure.suggestsOtherTransport) ||
+      undefined;
+    this.recorder.event(this.transport.conn, failure.stage === 'timeout' ? 'timeout' : 'unanswered', failure.message, {
+      id,
+      attempt,
+      evidence: failure.evidence,
+    });
+    pending.reject(failure);
   }
 
   close(failure: Failure): void {
     this.closedBy = failure;
+    for (const abort of this.answering.values()) abort.abort();
     for (const id of this.pending.keys()) this.settle(id)!.reject(failure);
   }
 
-  receive(piece: LinePiece): void {
+  receive(piece: LinePiece, carrier?: Carrier): void {
     if (!piece.frame) return this.suspectNoise(piece.text);
     piece.frame.messages.forEach((message, part) => {
-      if (message.type === 'request') this.answer(message);
-      else if (message.type === 'notification') this.notice(message);
-      else if (message.type !== 'invalid' && message.id !== undefined) this.takeReply(message.id, message, piece, part);
+      const span = once(() => spanOfMessage(JsonSpan.of(piece.text), part));
+      if (message.type === 'request') void this.answer(message, span().get('params')?.raw ?? '{}');
+      else if (message.type === 'notification') this.notice(message, () => span().raw);
+      else if (message.type !== 'invalid') {
+        // An HTTP response answers its own request, even when the server could not read the id.
+        const id =
+          message.type === 'error' && !this.pending.has(message.id ?? '')
+            ? (carrier?.requestId ?? message.id)
+            : message.id;
+        if (id === undefined) this.suspectUnaddressed(message);
+        else this.takeReply(id, message, piece.frame!.tooDeep ? undefined : span, carrier?.status);
+      }
     });
   }
 
-  private takeReply(id: string, message: Message, piece: LinePiece, part: number): void {
-    if (piece.frame!.tooDeep) {
-      return this.giveUp(
+  private takeReply(
+    id: string,
+    { type, body, flaw }: Message,
+    span: (() => JsonSpan) | undefined,
+    status?: number,
+  ): void {
+    if (!span)
+      return this.fail(
         id,
         new Failure(
           'limit',
           `The reply is nested more than ${formatCount(MAX_NESTING)} levels deep, which is Tapline's limit.`,
         ),
       );
-    }
     const pending = this.settle(id);
-    if (pending) {
-      const span = (): JsonSpan => spanOfMessage(JsonSpan.of(piece.text), part);
-      return pending.resolve({ failed: message.type === 'error', body: message.body, span, request: pending.request });
-    }
+    const value = once(() => span().get(type) ?? JsonSpan.of('null'));
+    if (pending)
+      return pending.resolve({ failed: type === 'error', body, flaw, span, value, status, request: pending.request });
     const asNumber = /^"(\d+)"$/.exec(id)?.[1];
     if (asNumber)
       this.suspect(asNumber, `came with the id ${id}, a string, where the request had the number ${asNumber}`, []);
   }
 
-  private suspectNoise(text: string): void {
+  /** A server that cannot read a request cannot name it either. */
+  private suspectUnaddressed({ body }: Message): void {
+    const [only] = this.pending.size === 1 && UNREADABLE_REQUEST.includes(body.code) ? this.pending.keys() : [];
+    if (only) this.suspect(only, `is an error with no id: ${describeError(body)}`, []);
+  }
+
+  private suspectNoise(line: string): void {
+    this.spread =
+      line.trimEnd() === '{' ? '{' : this.spread && this.spread.length < MAX_SPREAD_LENGTH ? this.spread + line : '';
+    const spreadId = line.trimEnd() === '}' ? parseFrame(this.spread)?.messages[0]?.id : undefined;
+    if (spreadId) this.suspect(spreadId, 'is spread over several lines, and stdio needs each message on one', []);
+    else this.suspectBrokenJson(line);
+  }
+
+  private suspectBrokenJson(text: string): void {
     if (this.pending.size === 0 || !/^\s*\{/.test(text) || !/["'](?:result|error)["']\s*:/.test(text)) return;
     const id = Array.from(text.matchAll(/["']id["']\s*:\s*(\d+)/g), (match) => match[1]!).find((found) =>
       this.pending.has(found),
@@ -192,40 +286,54 @@ export class Peer {
     pending.timer = setTimeout(() => this.expire(id), NEAR_MISS_GRACE_MS);
   }
 
-  private notice(message: Message): void {
-    if (message.method !== 'notifications/progress') return this.onNotification?.(message);
+  private notice(message: Message, text: () => string): void {
+    if (message.method === 'notifications/cancelled')
+      this.answering.get(JSON.stringify(message.body.requestId))?.abort();
+    if (message.method !== 'notifications/progress') return this.handlers.notification(message, text);
     const pending = this.byProgressToken.get(JSON.stringify(message.body.progressToken));
     if (!pending) return;
-    if (performance.now() - pending.sentAt < LONGEST_EXTENSION_MS) pending.timer.refresh();
+    if (performance.now() - pending.sentAt < LONGEST_EXTENSION_MS) pending.timer?.refresh();
     pending.onProgress?.(message.body);
   }
 
-  /** Tapline announces no capabilities, but a request left unanswered would hang the server. */
-  private answer({ id, method = '' }: Message): void {
-    const error = { code: METHOD_NOT_FOUND, message: `Tapline does not offer ${clip(method, 100)}` };
-    this.transport.send(
-      `{"jsonrpc":"2.0","id":${id},${method === 'ping' ? '"result":{}' : `"error":${JSON.stringify(error)}`}}`,
+  private async answer(message: Message, params: string): Promise<void> {
+    const id = message.id!;
+    const abort = new AbortController();
+    const { inFlight } = this;
+    this.answering.set(id, abort);
+    const answer = await this.handlers.request(
+      message,
+      params,
+      abort.signal,
+      inFlight.length === 1 ? inFlight[0] : undefined,
     );
+    this.answering.delete(id);
+    const outcome =
+      'result' in answer
+        ? `"result":${answer.result}`
+        : `"error":${JSON.stringify({ code: answer.code ?? USER_REFUSED, message: answer.refusal })}`;
+    if (!abort.signal.aborted) this.send(`{"jsonrpc":"2.0","id":${id},${outcome}}`);
   }
 
   private expire(id: string): void {
-    const { nearMiss, label, isHandshake } = this.pending.get(id)!;
+    const { nearMiss, label, isHandshake, timeoutMs = this.timeoutMs } = this.pending.get(id)!;
+    if (this.holds > 0) return;
     const message =
       nearMiss?.message ??
-      `${label} timed out: the server sent no reply${isHandshake ? '' : ' or progress'} for ${formatDuration(this.timeoutMs)}.`;
-    this.giveUp(id, new Failure('timeout', message, [...(nearMiss?.evidence ?? []), ...this.recentOutput()]));
+      `${label} timed out: the server sent no reply${isHandshake ? '' : ' or progress'} for ${formatDuration(timeoutMs)}.`;
+    this.fail(id, new Failure('timeout', message, [...(nearMiss?.evidence ?? []), ...this.recentOutput()]));
     if (!isHandshake && !nearMiss) this.sendCancellation(id, 'Timed out');
   }
 
-  private giveUp(id: string, failure: Failure): void {
-    const pending = this.settle(id);
-    if (!pending) return;
-    this.recorder.event(this.transport.conn, 'timeout', failure.message, { id, evidence: failure.evidence });
-    pending.reject(failure);
-  }
-
   private sendCancellation(id: string, reason: string): void {
-    this.notify('notifications/cancelled', `{"requestId":${id},"reason":${JSON.stringify(reason)}}`);
+    if (this.transport.cancelsByClosing?.(id))
+      this.recorder.event(
+        this.transport.conn,
+        'unanswered',
+        `Tapline closed the stream of request ${id}, which cancels it.`,
+        { id, cancelled: true },
+      );
+    else this.notify('notifications/cancelled', `{"requestId":${id},"reason":${JSON.stringify(reason)}}`);
   }
 
   private settle(id: string): Pending | undefined {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import type { Evidence } from '../../../shared/capture/record.ts';
-import type { Target } from '../../../shared/servers/settings.ts';
+import type { StdioTarget } from '../../../shared/servers/settings.ts';
 import { Failure } from '../failure.ts';
 import { loginPath } from './login-path.ts';
 
@@ -30,7 +30,7 @@ const foldersOf = (...paths: (string | undefined)[]): string[] => [
 ];
 const hasFolder = (command: string): boolean => path.basename(command) !== command;
 
-function locate(target: Target, folders: string[]): string | null {
+function locate(target: StdioTarget, folders: string[]): string | null {
   const { command, cwd } = target;
   const searched = folders.map((folder) => path.resolve(cwd, folder)).join(path.delimiter);
   return which.sync(hasFolder(command) ? path.resolve(cwd, command) : command, {
@@ -39,7 +39,7 @@ function locate(target: Target, folders: string[]): string | null {
   });
 }
 
-function notFound(target: Target, folders: string[]): Failure {
+function notFound(target: StdioTarget, folders: string[]): Failure {
   const { command, cwd } = target;
   const folder: Evidence = ['Folder', cwd];
   if (!hasFolder(command)) {
@@ -65,7 +65,7 @@ function notFound(target: Target, folders: string[]): Failure {
  * A terminal's own PATH comes first, since it may hold an active virtual environment, and asking the
  * login shell is slow. An app started from a desktop has a bare PATH, so there the login shell leads.
  */
-export async function planLaunch(target: Target, fromTerminal: boolean): Promise<LaunchPlan> {
+export async function planLaunch(target: StdioTarget, fromTerminal: boolean): Promise<LaunchPlan> {
   if (!fs.existsSync(target.cwd) || !fs.statSync(target.cwd).isDirectory()) {
     throw new Failure('launch', `Could not launch ${target.command}: the working folder ${target.cwd} does not exist.`);
   }

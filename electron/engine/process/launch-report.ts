@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Evidence } from '../../../shared/capture/record.ts';
 import { concealTarget } from '../../../shared/secrets/conceal.ts';
-import type { Target } from '../../../shared/servers/settings.ts';
+import type { StdioTarget } from '../../../shared/servers/settings.ts';
 import type { LaunchPlan } from './launch-plan.ts';
 
 const PLACEHOLDER = /\$\{[^}]+\}|^\$[A-Z_][A-Z\d_]+$|^%[A-Z_][A-Z\d_]+%$/;
@@ -13,7 +13,7 @@ function isRelativePath(word: string, cwd: string): boolean {
   return /^\.\.?[\\/]|^[\w./\\-]+\.(?:[cm]?[jt]s|py|jar|rb|sh)$/.test(word) || fs.existsSync(path.resolve(cwd, word));
 }
 
-function relativePaths(target: Target): Evidence[] {
+function relativePaths(target: StdioTarget): Evidence[] {
   const words = [...(/[\\/]/.test(target.command) ? [target.command] : []), ...target.args];
   const lines = words
     .filter((word) => isRelativePath(word, target.cwd))
@@ -26,7 +26,7 @@ function relativePaths(target: Target): Evidence[] {
 
 /** Inherited variables are listed by name alone: their values are the user's business. */
 export function describeLaunch(
-  target: Target,
+  target: StdioTarget,
   plan: LaunchPlan,
 ): { args: string[]; env: Record<string, string>; evidence: Evidence[] } {
   const { args, env } = concealTarget(target).target;
@@ -47,7 +47,7 @@ export function describeLaunch(
   return { args, env, evidence: evidence.filter(([, text]) => text) };
 }
 
-export function launchWarnings(target: Target, plan: LaunchPlan): string[] {
+export function launchWarnings(target: StdioTarget, plan: LaunchPlan): string[] {
   const values = [
     ...Object.entries(target.env),
     ...target.args.map((arg, index) => [`Argument ${index + 1}`, arg] as const),
@@ -69,7 +69,7 @@ export function launchWarnings(target: Target, plan: LaunchPlan): string[] {
 }
 
 /** What to look at first when a server dies before its handshake. */
-export function startUpEvidence(target: Target, plan: LaunchPlan, stderr: string): Evidence[] {
+export function startUpEvidence(target: StdioTarget, plan: LaunchPlan, stderr: string): Evidence[] {
   const mentioned = new Set(stderr.match(/\b[A-Z][A-Z\d]*_[A-Z\d_]+\b/g));
   const withheld = [...mentioned].filter((name) => process.env[name] !== undefined && plan.env[name] === undefined);
   const note = `${withheld.join(', ')}: set where Tapline runs, but a server gets only the variables configured for it, as in a host.`;

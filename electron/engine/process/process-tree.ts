@@ -1,6 +1,7 @@
 /** Finds and ends everything that a server started. The server leads its own session and group. */
 import { execFile, spawn } from 'node:child_process';
 import fs from 'node:fs';
+import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -34,10 +35,16 @@ async function listProcesses(): Promise<Process[]> {
   }));
 }
 
-/** Reads process groups until Tapline's end of the pipe closes, which even `kill -9` causes. */
-const WATCHDOG = `while read -r line; do groups=$line; done
-sleep 1; for g in $groups; do kill -s TERM -- -$g; done
-sleep 1; for g in $groups; do kill -s KILL -- -$g; done`;
+/**
+ * Reads process groups until Tapline's end of the pipe closes, which even `kill -9` causes. It holds the
+ * server's stdin as descriptor 3, so the server is still there to be asked for its newest descendants.
+ */
+const WATCHDOG = `under() { for p in $(cat /proc/$1/task/*/children || pgrep -P $1); do echo $p; under $p; done; }
+while read -r line; do groups=$line; done
+for g in $groups; do all="$all -$g $(under $g)"; done
+exec 3>&-
+sleep 1; for p in $all; do kill -s TERM -- $p; done
+sleep 1; for p in $all; do kill -s KILL -- $p; done`;
 
 const POLL_MS = 15;
 /** Servers start their helpers early, so the watchdog is told often at first and then seldom. */
@@ -51,17 +58,17 @@ export interface ProcessTree {
   release(): void;
 }
 
-function posixTree(root: number): ProcessTree {
+function posixTree(root: number, stdin: Writable): ProcessTree {
   let groups = new Set([root]);
   const watchdog = spawn('/bin/sh', ['-c', WATCHDOG], {
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: ['pipe', 'ignore', 'ignore', stdin],
     detached: true,
     cwd: '/',
     env: { PATH: '/usr/bin:/bin' },
   });
   // Without the watchdog an orderly stop still ends the tree.
   watchdog.on('error', () => {});
-  watchdog.stdin.on('error', () => {}).write(`${root}\n`);
+  watchdog.stdin!.on('error', () => {}).write(`${root}\n`);
   let timer: NodeJS.Timeout;
   const surveyAfter = (ms: number): void => {
     timer = setTimeout(() => {
@@ -84,7 +91,7 @@ function posixTree(root: number): ProcessTree {
       }
       // The number of an empty group can be given to a stranger.
       groups = new Set(running.filter(({ pid }) => members.has(pid)).map(({ group }) => group));
-      watchdog.stdin.write(`${[...groups].join(' ')}\n`);
+      watchdog.stdin!.write(`${[...groups].join(' ')}\n`);
       return members.size;
     },
     async signal(signal) {
@@ -116,8 +123,8 @@ function windowsTree(root: number, isRunning: () => boolean): ProcessTree {
   };
 }
 
-export function trackTree(root: number, isRunning: () => boolean): ProcessTree {
-  return process.platform === 'win32' ? windowsTree(root, isRunning) : posixTree(root);
+export function trackTree(root: number, stdin: Writable, isRunning: () => boolean): ProcessTree {
+  return process.platform === 'win32' ? windowsTree(root, isRunning) : posixTree(root, stdin);
 }
 
 /** Whether the whole tree ended in time. */

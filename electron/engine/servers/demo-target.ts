@@ -1,10 +1,10 @@
 import os from 'node:os';
-import type { Target } from '../../../shared/servers/settings.ts';
+import type { StdioTarget } from '../../../shared/servers/settings.ts';
 import { bundled } from '../bundled.ts';
 
 /** Runs on the Node that Tapline itself runs on, so the demo needs nothing installed. */
-export function demoTarget(): Target {
-  const env: Target['env'] = process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {};
+export function demoTarget(): StdioTarget {
+  const env: StdioTarget['env'] = process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {};
   return {
     transport: 'stdio',
     command: process.execPath,

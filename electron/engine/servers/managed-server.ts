@@ -1,31 +1,27 @@
 /** A saved server while the app runs: its secrets, its process and the capture being recorded. */
-import type { ServerEntry, ServerState } from '../../../shared/api.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { OutgoingRequest, ServerEntry, ServerState } from '../../../shared/api.ts';
 import { concealTarget, missingSecrets, revealTarget } from '../../../shared/secrets/conceal.ts';
 import { type Masker, type Secrets, unmaskJson } from '../../../shared/secrets/masker.ts';
-import type { ServerSettings } from '../../../shared/servers/settings.ts';
+import type { ServerSettings, Target } from '../../../shared/servers/settings.ts';
+import { expireLogin, type Login, type LoginStore, statusOfLogin } from '../auth/login.ts';
 import type { CaptureFile } from '../capture/capture-file.ts';
 import { type Offload, Recorder } from '../capture/recorder.ts';
 import { maskerFor } from '../capture/target-masker.ts';
-import { CatalogRefresher } from '../client/catalog-refresher.ts';
 import { Connection } from '../client/connection.ts';
-import { declaredLists } from '../client/lists.ts';
 import { Failure, reasonOf } from '../failure.ts';
 import { Drafts } from './drafts.ts';
+import { LiveSession } from './live-session.ts';
+import { OpenAsks } from './open-asks.ts';
 import { type SavedServer, saveServer } from './store.ts';
-
-/** Encrypts with a key that the system keeps. */
-export interface Keychain {
-  isAvailable(): boolean;
-  seal(text: string): string;
-  unseal(sealed: string): string;
-}
+import { type Keychain, seal, unseal } from './vault.ts';
 
 export interface ServerHost {
   keychain?: Keychain;
   fromTerminal: boolean;
   offload: Offload;
   createCapture(server: SavedServer): CaptureFile;
-  unrecorded(server: string, tool: string, text: string): void;
+  unrecorded(server: string, method: string, text: string): void;
   storageProblem(text: string): void;
   changed(): void;
 }
@@ -40,6 +36,11 @@ const UNRECORDED_LENGTH = 200_000;
 
 export class ManagedServer {
   readonly drafts: Drafts;
+  readonly asks = new OpenAsks(() => this.host.changed());
+  private readonly subscribed = new Set<string>();
+  /** Boxed, so that having looked and found none is remembered. */
+  private login: { value?: Login } | undefined;
+  private session: LiveSession | undefined;
   private state: ServerState = 'stopped';
   private pid: number | undefined;
   private ending: string | undefined;
@@ -73,7 +74,10 @@ export class ManagedServer {
       recordingSince: recording?.since,
       recordingProblem: recording?.file.problem,
       missingSecrets: missingSecrets({ target: settings.target, secrets: this.secrets }),
-      remembersLegacy: era === 'legacy' && settings.protocol === 'auto',
+      remembersLegacy: era === 'legacy' && settings.protocol === 'auto' && settings.target.transport === 'stdio',
+      asks: this.asks.all,
+      subscriptions: Array.from(this.subscribed, (uri) => this.masker.text(uri)),
+      login: statusOfLogin(this.logins.get()),
     };
   }
 
@@ -82,16 +86,17 @@ export class ManagedServer {
   }
 
   private get secrets(): Secrets {
-    const { sealed } = this.saved;
-    try {
-      this.unsealed ??=
-        sealed && this.host.keychain?.isAvailable() ? (JSON.parse(this.host.keychain.unseal(sealed)) as Secrets) : {};
-    } catch {
-      // The keychain refused, or holds another key. The secrets are asked for again.
-      this.unsealed = {};
-    }
-    return this.unsealed;
+    return (this.unsealed ??= unseal<Secrets>(this.host.keychain, this.saved.sealed) ?? {});
   }
+
+  private readonly logins: LoginStore = {
+    get: () => (this.login ??= { value: unseal<Login>(this.host.keychain, this.saved.sealedLogin) }).value,
+    set: (value) => {
+      this.login = { value };
+      this.remember({ sealedLogin: value && seal(this.host.keychain, value) });
+      this.host.changed();
+    },
+  };
 
   /** Placeholders in the settings stand for the secrets already known, or for those given here. */
   configure(settings: ServerSettings, given: Secrets = {}): void {
@@ -99,18 +104,24 @@ export class ManagedServer {
     const { target, secrets } = concealTarget(
       revealTarget({ target: settings.target, secrets: { ...this.secrets, ...given } }),
     );
-    const canSeal = Object.keys(secrets).length > 0 && keychain?.isAvailable();
     // What was sealed stays while a placeholder needs it: the keychain may be back next time.
     const kept = missingSecrets({ target, secrets: {} }).length > 0 ? this.saved.sealed : undefined;
+    const sealed = (Object.keys(secrets).length > 0 ? seal(keychain, secrets) : undefined) ?? kept;
+    const isSameTarget = isDeepStrictEqual([target, secrets], [this.saved.settings.target, this.secrets]);
+    // A token is for one server and one client.
+    const signInOf = (one: Target): unknown => one.transport === 'http' && [one.url, one.oauth];
+    const keepsLogin = isDeepStrictEqual(signInOf(target), signInOf(this.saved.settings.target));
     const saved = {
       ...this.saved,
       settings: { ...settings, target },
-      sealed: canSeal ? keychain!.seal(JSON.stringify(secrets)) : kept,
+      sealed,
+      sealedLogin: keepsLogin ? this.saved.sealedLogin : undefined,
     };
     saveServer(saved);
     this.saved = saved;
     this.unsealed = secrets;
-    this.cachedMasker = undefined;
+    if (!isSameTarget) this.cachedMasker = undefined;
+    if (!keepsLogin) this.login = {};
     this.host.changed();
   }
 
@@ -138,24 +149,50 @@ export class ManagedServer {
     });
   }
 
-  callTool(tool: string, argumentsJson: string): void {
-    const { connection, recording, masker } = this;
-    if (!connection || this.state !== 'ready')
+  get live(): LiveSession {
+    if (!this.session || this.state !== 'ready')
       throw new Error(`${this.saved.settings.name} is not connected. Start it first.`);
-    // The window knows the catalog only as it was recorded, so a name or a choice may hold a placeholder.
-    const name = JSON.parse(unmaskJson(JSON.stringify(tool), masker.secrets)) as string;
-    const tell = (text: () => string): void => {
-      if (recording?.file.problem)
-        this.host.unrecorded(this.saved.id, tool, masker.text(text()).slice(0, UNRECORDED_LENGTH));
-    };
-    connection.callTool(name, unmaskJson(argumentsJson, masker.secrets)).then(
-      (reply) => tell(() => reply.span().raw),
-      (failure: Error) => tell(() => failure.message),
+    return this.session;
+  }
+
+  /**
+   * The window knows a server only as it was recorded, so a name or a choice may hold a placeholder.
+   * What OAuth uses is never put back: a server could name it, and be sent it.
+   */
+  unmask(json: string): string {
+    const { target } = this.revealed();
+    return unmaskJson(
+      json,
+      target.transport === 'http' ? concealTarget({ ...target, oauth: {} }).secrets : this.masker.secrets,
     );
   }
 
-  cancel(requestId: string): void {
-    this.connection?.cancel(requestId);
+  async send(request: OutgoingRequest): Promise<number> {
+    const { live, recording, masker } = this;
+    const { method } = request;
+    const params = request.params && this.unmask(request.params);
+    if (method.startsWith('notifications/')) return this.timed(() => live.connection.notify(method, params));
+    return live.start({ ...request, params }, (text) => {
+      if (recording?.file.problem)
+        this.host.unrecorded(this.saved.id, method, masker.text(text()).slice(0, UNRECORDED_LENGTH));
+    });
+  }
+
+  sendBytes(bytes: Buffer): number {
+    const { connection } = this.live;
+    return this.timed(() => connection.sendBytes(bytes));
+  }
+
+  async changeLogin(action: 'refresh' | 'expire' | 'forget'): Promise<void> {
+    if (action === 'refresh') await this.live.connection.refreshToken();
+    else if (action === 'expire') expireLogin(this.logins);
+    else this.logins.set(undefined);
+  }
+
+  private timed(send: () => void): number {
+    const t = this.recording!.recorder.now();
+    send();
+    return t;
   }
 
   private revealed(): ServerSettings {
@@ -181,14 +218,15 @@ export class ManagedServer {
 
   private async disconnect(reason: string): Promise<void> {
     const { connection } = this;
-    this.connection = undefined;
+    this.connection = this.session = undefined;
     if (this.isRunning) this.update('stopping');
     await connection?.close(reason);
   }
 
   private connect(recorder: Recorder): void {
     const ifCurrent = (step: () => void): void => void (this.connection === connection && step());
-    let catalog: CatalogRefresher | undefined;
+    const calls = new Map<string, AbortController>();
+    const begin = (): void => void (this.session = new LiveSession(connection, this.subscribed, calls));
     const connection: Connection = new Connection({
       settings: this.revealed(),
       recorder,
@@ -196,16 +234,24 @@ export class ManagedServer {
       knownEra: this.saved.era,
       onLaunch: (pid) => ifCurrent(() => this.update('starting', pid)),
       onEnd: (ending, failure) => ifCurrent(() => failure && this.update('failed', undefined, ending.brief)),
-      onNotification: ({ method }) => catalog?.notice(method),
+      logins: this.logins,
+      ask: (ask, signal) =>
+        this.asks.ask(
+          'params' in ask ? { ...ask, params: recorder.masker.json(ask.params) } : ask,
+          AbortSignal.any([signal, connection.closed]),
+        ),
+      onNotification: (message) => ifCurrent(() => this.session?.notice(message)),
+      onRenewed: () => ifCurrent(begin),
     });
     this.connection = connection;
     this.update('starting');
     connection.open().then(
       (agreement) =>
         ifCurrent(() => {
-          this.rememberEra(agreement.era);
+          if (this.saved.era !== agreement.era && this.saved.settings.protocol === 'auto')
+            this.remember({ era: agreement.era });
           this.update('ready', this.pid);
-          catalog = new CatalogRefresher(connection, declaredLists(agreement));
+          begin();
         }),
       (error: unknown) =>
         ifCurrent(() => {
@@ -215,9 +261,8 @@ export class ManagedServer {
     );
   }
 
-  private rememberEra(era: SavedServer['era']): void {
-    if (this.saved.era === era || this.saved.settings.protocol !== 'auto') return;
-    this.saved = { ...this.saved, era };
+  private remember(change: Partial<SavedServer>): void {
+    this.saved = { ...this.saved, ...change };
     try {
       saveServer(this.saved);
     } catch (error) {

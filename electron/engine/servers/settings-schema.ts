@@ -1,19 +1,58 @@
 import * as z from 'zod/mini';
 import { REVISIONS } from '../../../shared/protocol/revisions.ts';
-import { MAX_TIMEOUT_SECONDS, type ServerSettings } from '../../../shared/servers/settings.ts';
+import {
+  FEATURES,
+  GRANTS,
+  LOG_LEVELS,
+  MAX_TIMEOUT_SECONDS,
+  type ServerSettings,
+} from '../../../shared/servers/settings.ts';
+
+const text = z.string();
+const maybeText = z.optional(text);
+
+const stdioTarget = z.object({
+  transport: z.literal('stdio'),
+  command: text.check(z.minLength(1)),
+  args: z.array(text),
+  cwd: text,
+  env: z.record(text, text),
+  inheritEnv: z.boolean(),
+});
+
+const httpTarget = z.object({
+  transport: z.literal('http'),
+  url: text.check(z.regex(/^https?:\/\//i)),
+  headers: z.array(z.tuple([text, text])),
+  tls: z.object({ ca: maybeText, cert: maybeText, key: maybeText }),
+  oauth: z.object({
+    grant: z.optional(z.enum(GRANTS)),
+    clientId: maybeText,
+    clientSecret: maybeText,
+    privateKeyFile: maybeText,
+    clientMetadataUrl: maybeText,
+    scope: maybeText,
+    redirectUri: maybeText,
+    idpTokenEndpoint: maybeText,
+    idpClientId: maybeText,
+    idToken: maybeText,
+  }),
+});
 
 export const settingsSchema: z.ZodMiniType<ServerSettings> = z.object({
-  name: z.string().check(z.minLength(1)),
-  target: z.object({
-    transport: z.literal('stdio'),
-    command: z.string().check(z.minLength(1)),
-    args: z.array(z.string()),
-    cwd: z.string(),
-    env: z.record(z.string(), z.string()),
-    inheritEnv: z.boolean(),
-  }),
+  name: text.check(z.minLength(1)),
+  target: z.discriminatedUnion('transport', [stdioTarget, httpTarget]),
   protocol: z.enum(['auto', ...REVISIONS]),
   timeoutSeconds: z.number().check(z.positive(), z.lte(MAX_TIMEOUT_SECONDS)),
+  client: z.optional(
+    z.object({
+      name: maybeText,
+      version: maybeText,
+      features: z.optional(z.array(z.enum(FEATURES))),
+      roots: z.optional(z.array(text)),
+      logLevel: z.optional(z.enum(LOG_LEVELS)),
+    }),
+  ),
 });
 
 /** Returns the checked value, or throws an error that names the field. */

@@ -18,6 +18,8 @@ export interface SavedServer {
   settings: ServerSettings;
   /** The secrets, encrypted with a key from the system's keychain. */
   sealed?: string;
+  /** Its OAuth client and tokens, encrypted in the same way. */
+  sealedLogin?: string;
   era?: Era;
   /** The bundled demo, whose command depends on where Tapline is installed. */
   demo?: boolean;
@@ -26,6 +28,7 @@ export interface SavedServer {
 const fileSchema = z.object({
   settings: settingsSchema,
   sealed: z.optional(z.string()),
+  sealedLogin: z.optional(z.string()),
   era: z.optional(z.enum(['legacy', 'modern'])),
   demo: z.optional(z.boolean()),
 });

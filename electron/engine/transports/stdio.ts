@@ -2,28 +2,30 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import type { Evidence } from '../../../shared/capture/record.ts';
-import { clip, formatBytes, formatDuration, messageOf } from '../../../shared/format.ts';
+import { clip, formatBytes, formatDuration, messageOf, withoutColours } from '../../../shared/format.ts';
 import { MAX_FRAME_BYTES } from '../../../shared/limits.ts';
+import { PROBE_COMPLAINT } from '../../../shared/protocol/revisions.ts';
 import { type LinePiece, splitLine } from '../../../shared/protocol/split-line.ts';
-import type { Target } from '../../../shared/servers/settings.ts';
+import type { StdioTarget } from '../../../shared/servers/settings.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
 import { type LaunchPlan, planLaunch } from '../process/launch-plan.ts';
 import { describeLaunch, launchWarnings, startUpEvidence } from '../process/launch-report.ts';
 import { endsWithin, type ProcessTree, trackTree } from '../process/process-tree.ts';
+import { within } from '../waiting.ts';
 import { LineReader } from './line-reader.ts';
 import type { Ending, Transport, TransportListener } from './transport.ts';
 
 export interface StdioOptions {
-  target: Target;
+  target: StdioTarget;
   fromTerminal: boolean;
   /** Why the server is launched a second time. */
   after?: 'probe-exit' | 'slow-start';
 }
 
+const EOF_GRACE_MS = 600;
 const GRACE_MS = 1000;
 const KEPT_LINES = 20;
 const KEPT_LINE_LENGTH = 500;
@@ -95,7 +97,7 @@ export class StdioTransport implements Transport {
     private readonly listener: TransportListener,
     private readonly explainStartUp: (stderr: string) => Evidence[],
   ) {
-    this.tree = trackTree(child.pid!, () => this.isRunning);
+    this.tree = trackTree(child.pid!, child.stdin, () => this.isRunning);
     this.exited = new Promise((resolve) => child.once('exit', resolve));
     // A write to a server that has died fails, and its exit says why.
     child.stdin.on('error', () => {});
@@ -109,17 +111,17 @@ export class StdioTransport implements Transport {
     return this.child.pid;
   }
 
-  send(text: string): void {
+  send(bytes: Buffer): void {
     if (!this.child.stdin.writable) return;
     this.recorder.line({
       t: this.recorder.now(),
       conn: this.conn,
       from: 'client',
       channel: 'protocol',
-      chunks: [Buffer.from(text)],
+      chunks: [bytes],
       end: '\n',
     });
-    this.child.stdin.write(`${text}\n`);
+    this.child.stdin.write(Buffer.concat([bytes, Buffer.from('\n')]));
   }
 
   recentOutput(): Evidence[] {
@@ -128,6 +130,10 @@ export class StdioTransport implements Transport {
       ['Stray text on stdout', this.kept.protocol.join('\n')],
     ];
     return evidence.filter(([, text]) => text.trim());
+  }
+
+  forgetProbe(): void {
+    if (this.kept.stderr.some((line) => PROBE_COMPLAINT.test(line))) this.kept.stderr = [];
   }
 
   close(reason: string): Promise<void> {
@@ -144,7 +150,7 @@ export class StdioTransport implements Transport {
   }
 
   private exitsWithin(ms: number): Promise<unknown> {
-    return Promise.race([this.exited, sleep(ms, undefined, { ref: false })]);
+    return within(ms, this.exited);
   }
 
   private drain(stream: Readable, channel: 'protocol' | 'stderr'): Promise<void> {
@@ -177,7 +183,7 @@ export class StdioTransport implements Transport {
       text.length > KEPT_LINE_LENGTH
         ? clip(this.recorder.masker.text(text.slice(0, 100 * KEPT_LINE_LENGTH)), KEPT_LINE_LENGTH)
         : text;
-    if (lines.push(kept) > KEPT_LINES) lines.shift();
+    if (lines.push(withoutColours(kept)) > KEPT_LINES) lines.shift();
   }
 
   private async stopIfOnlyStdoutClosed(): Promise<void> {
@@ -196,10 +202,10 @@ export class StdioTransport implements Transport {
     const { tree, recorder, conn } = this;
     await tree.survey();
     this.child.stdin.end();
-    await this.exitsWithin(GRACE_MS);
+    await this.exitsWithin(EOF_GRACE_MS);
     if (await endsWithin(tree, this.isRunning ? 0 : GRACE_MS / 5)) return;
     const cause = this.isRunning
-      ? `The server still ran ${formatDuration(GRACE_MS)} after its stdin closed`
+      ? `The server still ran ${formatDuration(EOF_GRACE_MS)} after its stdin closed`
       : 'The server left other processes running';
     recorder.event(conn, 'signal', `${cause}, so Tapline sent SIGTERM.`, { signal: 'SIGTERM' });
     await tree.signal('SIGTERM');
@@ -216,7 +222,7 @@ export class StdioTransport implements Transport {
     const cut = setTimeout(() => [this.child.stdout, this.child.stderr].forEach((pipe) => pipe.destroy()), GRACE_MS);
     await drained;
     clearTimeout(cut);
-    await new Promise<void>((resolve) => this.recorder.inOrder(resolve));
+    await this.recorder.caughtUp();
     this.listener.ended(this.describeEnding());
   }
 
@@ -224,6 +230,7 @@ export class StdioTransport implements Transport {
     const { exitCode: code, signalCode: signal } = this.child;
     const exit = signal ? `was killed by ${signal}` : `exited with code ${code}`;
     return {
+      event: 'exit',
       how: this.closedStdout ? 'closed its stdout' : exit,
       brief: signal ?? `exit ${code}`,
       code,

@@ -1,14 +1,17 @@
 import type { Evidence } from '../../../shared/capture/record.ts';
+import type { JsonSpan } from '../../../shared/json/span.ts';
+import type { Asker } from '../../../shared/protocol/asks.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { Failure } from '../failure.ts';
 
 export interface Ending {
+  event: 'exit' | 'disconnect';
   /** Such as "exited with code 3". */
   how: string;
   /** For the sidebar, such as "exit 3". */
   brief: string;
-  code: number | null;
-  signal: string | null;
+  code?: number | null;
+  signal?: string | null;
   /** Whether Tapline asked for it. */
   requested: boolean;
   evidence: Evidence[];
@@ -16,21 +19,38 @@ export interface Ending {
   startUpEvidence: Evidence[];
 }
 
+/** The HTTP response that a frame came in. */
+export interface Carrier {
+  requestId?: string;
+  status: number;
+}
+
 export interface TransportListener {
   /** A frame or stray text from the protocol channel, already recorded. */
-  receive(piece: LinePiece): void;
-  /** Something arrived that is past a limit. The connection stays open. */
+  receive(piece: LinePiece, carrier?: Carrier): void;
+  /** Something arrived that is past a limit, and it is not known for which request. The connection stays open. */
   refuse(failure: Failure): void;
+  /** If this request is still open, no reply will come. */
+  fail(requestId: string, failure: Failure): void;
   warn(text: string): void;
   ended(ending: Ending): void;
+  ask: Asker;
+  /** No request times out until this has settled. */
+  hold<T>(work: Promise<T>): Promise<T>;
+  inputSchemaOf(tool: string): JsonSpan | undefined;
 }
 
 export interface Transport {
   readonly conn: number;
   readonly pid?: number;
-  send(text: string): void;
+  /** One message, or any bytes in its place. */
+  send(bytes: Buffer): void;
+  /** True when the transport has cancelled the request in its own way, and no notification is due. */
+  cancelsByClosing?(requestId: string): boolean;
+  /** What the server said about the probe would mislead a later diagnosis. */
+  forgetProbe?(): void;
   /** The last things that the server said outside the protocol. */
   recentOutput(): Evidence[];
-  /** Settles once nothing of the server is left. */
+  /** Settles once nothing of the connection is left. */
   close(reason: string): Promise<void>;
 }

@@ -1,10 +1,11 @@
 /** Answers a front's questions about one capture. */
 import { parseFilter } from '../../../shared/capture/filter.ts';
 import type { ListPages } from '../../../shared/capture/session.ts';
-import { NONE } from '../../../shared/capture/tables.ts';
+import { NONE, type Status } from '../../../shared/capture/tables.ts';
 import type {
   CallOutcome,
   CaptureQueries,
+  DiffLine,
   Overview,
   Part,
   RowDetail,
@@ -12,14 +13,16 @@ import type {
   TextRange,
   TextSlice,
 } from '../../../shared/capture/view.ts';
+import { lineDiff } from '../../../shared/compare/line-diff.ts';
 import { type JsonPage, pageOf, treeOf } from '../../../shared/json/tree.ts';
-import { asArray, tryParse } from '../../../shared/json/value.ts';
-import { type CatalogItem, describeItem, type ListName } from '../../../shared/protocol/catalog.ts';
+import { asArray, syntaxProblem, tryParse } from '../../../shared/json/value.ts';
+import { type CatalogItem, describeItem, type ListName, markRepeatedNames } from '../../../shared/protocol/catalog.ts';
 import { type Identity, identityOf } from '../../../shared/protocol/identity.ts';
 import { type CaptureReader, sizeOf } from '../capture/reader.ts';
 import { describeRow } from './describe-row.ts';
+import { curlOf, httpDetailOf } from './http-detail.ts';
 import { noteOfEvent, notesOf } from './notes.ts';
-import { outcomeOf } from './outcome.ts';
+import { contentsOf, outcomeOf } from './outcome.ts';
 import { RowFilter } from './row-filter.ts';
 import { sliceHex, sliceString, sliceText } from './slices.ts';
 
@@ -104,10 +107,20 @@ export class CaptureView implements CaptureQueries {
               kind === 'event' || kind === 'noise' || kind === 'stderr' ? 'Text' : 'Message',
             ),
           ];
-    const given = rows.methodOf(row) === 'tools/call' ? reader.message(first).get('params') : undefined;
+    const given =
+      rows.methodOf(row) === 'tools/call' && rows.kindOf(row) === 'request'
+        ? reader.message(first).get('params')
+        : undefined;
     const values = given?.get('arguments');
     const call = given && { tool: rows.toolOf(row), entry: first, arguments: values && treeOf(values) };
-    return { row: describeRow(reader, row), notes: notesOf(reader, row), parts, partCount, call };
+    return {
+      row: describeRow(reader, row),
+      notes: notesOf(reader, row),
+      parts,
+      partCount,
+      call,
+      http: httpDetailOf(reader, row, (entry, role) => this.part(entry, role)),
+    };
   }
 
   children(entry: number, container: number, after: number): JsonPage {
@@ -129,10 +142,11 @@ export class CaptureView implements CaptureQueries {
   }
 
   catalog(list: ListName): CatalogItem[] {
-    return this.pagesOf(list).entries.flatMap((entry) => {
+    const all = this.pagesOf(list).entries.flatMap((entry) => {
       const items = this.reader.message(entry).get('result')?.get(list)?.raw ?? '';
       return asArray(tryParse(items)).map((item) => describeItem(list, item));
     });
+    return markRepeatedNames(list, all);
   }
 
   definition(list: ListName, index: number): string | null {
@@ -145,14 +159,39 @@ export class CaptureView implements CaptureQueries {
     return null;
   }
 
-  lastCall(tool: string): CallOutcome | null {
+  lastCall(method: string, subject: string): CallOutcome | null {
+    const [row] = this.latestCalls(method, subject);
+    return row === undefined ? null : outcomeOf(this.reader, row);
+  }
+
+  sentAt(t: number): CallOutcome | null {
     const { rows } = this.reader.timeline;
-    const number = rows.tools.all.indexOf(tool);
-    if (number <= 0) return null;
+    let found: number | undefined;
+    for (let row = rows.count - 1; row >= 0 && rows.startOf(row) >= t; row--)
+      if (rows.sideOf(row) === 'client' && rows.kindOf(row) !== 'http') found = row;
+    return found === undefined ? null : outcomeOf(this.reader, found);
+  }
+
+  changes(uri: string): DiffLine[] | null {
+    const [latest, earlier] = this.latestCalls('resources/read', uri, 'ok');
+    return earlier === undefined ? null : lineDiff(contentsOf(this.reader, earlier), contentsOf(this.reader, latest!));
+  }
+
+  curl(row: number): string {
+    const command = curlOf(this.reader, row);
+    if (!command) throw new Error('This row has no HTTP request.');
+    return command;
+  }
+
+  /** Newest first. */
+  private *latestCalls(method: string, subject: string, status?: Status): Generator<number> {
+    const { rows } = this.reader.timeline;
+    const number = rows.subjects.all.indexOf(subject);
+    if (number <= 0) return;
     for (let row = rows.count - 1; row >= 0; row--) {
-      if (rows.tool.get(row) === number && rows.methodOf(row) === 'tools/call') return outcomeOf(this.reader, row);
+      const isCall = rows.subject.get(row) === number && rows.methodOf(row) === method && rows.parent.get(row) === NONE;
+      if (isCall && (!status || rows.statusOf(row) === status)) yield row;
     }
-    return null;
   }
 
   private pagesOf(list: ListName): ListPages {
@@ -183,9 +222,10 @@ export class CaptureView implements CaptureQueries {
       size: sizeOf(record),
       length: text.length,
       end: record.end ?? '\n',
+      isHttp: record.exchange !== undefined,
       masked: record.masked === true,
       binary: record.base64 !== undefined,
-      tree: isJson ? treeOf(span) : undefined,
+      tree: isJson || (record.part === 'body' && span.isContainer && !syntaxProblem(text)) ? treeOf(span) : undefined,
     };
   }
 

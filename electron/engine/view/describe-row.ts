@@ -13,6 +13,10 @@ const KIND_LABELS: Partial<Record<RowKind, string>> = {
 
 const EVENT_LABELS = new Map([
   ['launch', 'launched'],
+  ['connect', 'connecting'],
+  ['disconnect', 'disconnected'],
+  ['auth', 'OAuth'],
+  ['unanswered', 'gave up'],
   ['close', 'stopping'],
   ['exit', 'exited'],
   ['timeout', 'gave up'],
@@ -20,21 +24,24 @@ const EVENT_LABELS = new Map([
 ]);
 
 export function describeRow(reader: CaptureReader, id: number): Row {
-  const { rows } = reader.timeline;
+  const { rows, followUps } = reader.timeline;
   const kind = rows.kindOf(id);
   const status = rows.statusOf(id);
   const count = rows.entryCount.get(id);
-  const latest = reader.gist(rows.last.get(id));
+  const latest = reader.gist(followUps.latestEntryOf(id) ?? rows.last.get(id));
   const hasReply = kind === 'request' && count > 1;
   const [problem] = problemsOfRow(rows, id);
   const duration = rows.duration.get(id);
 
   let label = rows.methodOf(id) || (KIND_LABELS[kind] ?? EVENT_LABELS.get(latest.event ?? '') ?? latest.event ?? kind);
   if (kind === 'progress') label = `progress ×${formatCount(count)}`;
+  if (kind === 'stderr' && count > 1) label = `stderr ×${formatCount(count)}`;
+  if (problem === 'streamNoise') label = 'not JSON';
   if (problem === 'unreadable') label = 'damaged line';
   const own = hasReply ? reader.gist(rows.first.get(id)).summary : latest.summary;
   return {
     ...(hasReply && status !== 'declined' ? combine(own, latest.summary) : own),
+    ...(kind === 'stderr' && count > 1 && { text: '', hint: 'about the probe, and no fault of the server' }),
     id,
     t: rows.startOf(id),
     kind,
@@ -45,6 +52,7 @@ export function describeRow(reader: CaptureReader, id: number): Row {
     severity: severityOf(rows, id),
     size: rows.size.get(id),
     duration: duration === NONE ? undefined : duration,
+    httpStatus: rows.httpStatus.get(id) || undefined,
     nested: rows.parent.get(id) !== NONE,
   };
 }

@@ -6,8 +6,12 @@ import type { Status } from '../../../shared/capture/tables.ts';
 import type { Note } from '../../../shared/capture/view.ts';
 import { clip, formatCount } from '../../../shared/format.ts';
 import { asObject, syntaxProblem, tryParse } from '../../../shared/json/value.ts';
+import { missingModernFields } from '../../../shared/protocol/calls.ts';
 import { describeItem, listOfMethod } from '../../../shared/protocol/catalog.ts';
+import { HEADER_MISMATCH } from '../../../shared/protocol/revisions.ts';
 import type { CaptureReader } from '../capture/reader.ts';
+import { adviceFor } from '../http/causes.ts';
+import { headerVerdicts } from './http-detail.ts';
 
 const MAX_LISTED_ENTRIES = 20;
 /** How far from a row its cause or its ending is looked for. */
@@ -68,6 +72,7 @@ function evidenceFor(problem: ProblemId, reader: CaptureReader, row: number): Ev
   const { rows } = reader.timeline;
   const ends = [...new Set([rows.first.get(row), rows.last.get(row)])];
   switch (problem) {
+    case 'streamNoise':
     case 'noise': {
       const { text } = reader.load(ends[0]!);
       const broken = text.trimStart().startsWith('{') ? syntaxProblem(text) : undefined;
@@ -83,6 +88,12 @@ function evidenceFor(problem: ProblemId, reader: CaptureReader, row: number): Ev
           const at = firstBadByte(bytes);
           return ['First bad byte', `${bytes.toString('hex', at, at + 1).toUpperCase()} at offset ${formatCount(at)}`];
         });
+    case 'incomplete': {
+      const present = Object.fromEntries(
+        (reader.message(ends.at(-1)!).get('result')?.members ?? []).map(({ key }) => [key, true]),
+      );
+      return [['Missing', missingModernFields(rows.methodOf(row), present).join(', ')]];
+    }
     case 'badEntry':
       return badEntries(reader, row);
     default:
@@ -121,6 +132,21 @@ export function notesOf(reader: CaptureReader, row: number): Note[] {
   const statusNote = STATUS_NOTES[status];
   if (statusNote) notes.push({ ...statusNote, evidence: [] });
   if (status === 'timed out' || status === 'no reply') notes.push(...endingOf(reader, row));
+  if (
+    status === 'error' &&
+    rows.kindOf(row) === 'request' &&
+    Number(reader.message(rows.last.get(row)).get('error')?.get('code')?.raw) === HEADER_MISMATCH
+  ) {
+    notes.push({
+      severity: 'error',
+      title: 'The server says that the headers do not match the body',
+      text: 'If each one matches here, something on the way has changed them.',
+      evidence: headerVerdicts(reader, row),
+    });
+  }
+  const advice = status === 'error' ? adviceFor(rows.httpStatus.get(row)) : '';
+  if (advice && rows.httpStatus.get(row) !== 401)
+    notes.push({ severity: 'info', title: `HTTP ${rows.httpStatus.get(row)}`, text: advice, evidence: [] });
   if (status === 'declined' && rows.methodOf(row) === 'server/discover') notes.push(PROBE_NOTE);
   return notes;
 }

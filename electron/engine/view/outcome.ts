@@ -1,56 +1,88 @@
-/** A tool call as the Tools view shows it: its progress, and its result block by block. */
+/** A request as its form shows it: its progress, and its result block by block. */
+import { isOpen } from '../../../shared/capture/tables.ts';
 import type { CallOutcome, ContentBlock } from '../../../shared/capture/view.ts';
 import { clip } from '../../../shared/format.ts';
 import type { JsonSpan } from '../../../shared/json/span.ts';
 import { treeOf } from '../../../shared/json/tree.ts';
+import { comparableContents } from '../../../shared/protocol/contents.ts';
 import { type CaptureReader, sizeOf } from '../capture/reader.ts';
 import { describeRow } from './describe-row.ts';
 import { notesOf } from './notes.ts';
 
 const MAX_BLOCKS = 100;
-const MAX_MEDIA_LENGTH = 20_000_000;
-const PLAYABLE = /^(?:image\/(?:png|jpeg|gif|webp|avif|svg\+xml)|audio\/[\w.+-]+)$/;
 
-function blockOf(block: JsonSpan): ContentBlock {
+function blockOf(block: JsonSpan, prefix: string = ''): ContentBlock {
   const type = block.get('type')?.string;
-  const text = block.get('text');
-  if (type === 'text' && text?.type === 'string')
-    return { type: 'text', start: text.start, length: text.raw.length - 2 };
-  const data = block.get('data');
-  const mimeType = block.get('mimeType')?.string ?? '';
-  if (data?.type === 'string' && PLAYABLE.test(mimeType) && data.raw.length < MAX_MEDIA_LENGTH) {
-    return { type: 'media', mimeType, start: data.start, length: data.raw.length };
-  }
-  return { type: 'json', label: clip(type ?? 'content', 60), tree: treeOf(block) };
+  const body = (type === 'resource' && block.get('resource')) || block;
+  const mimeType = body.get('mimeType')?.string;
+  const uri = type === 'resource_link' ? undefined : body.get('uri')?.string;
+  const label = clip(
+    [prefix, uri, mimeType ?? (prefix || uri ? undefined : type)].filter(Boolean).join(' · ') || 'content',
+    200,
+  );
+  const text = body.get('text');
+  if (text?.type === 'string') return { type: 'text', label, start: text.start };
+  const data = body.get('data') ?? body.get('blob');
+  if (data?.type !== 'string')
+    return { type: 'json', label: clip(`${prefix} ${type ?? 'content'}`.trim(), 200), tree: treeOf(block) };
+  const padding = /=*"$/.exec(data.raw.slice(-3))![0].length - 1;
+  return {
+    type: 'binary',
+    label,
+    mimeType: mimeType ?? '',
+    start: data.start,
+    size: Math.floor(((data.raw.length - 2 - padding) * 3) / 4),
+  };
+}
+
+/** The pieces of a tool's result, a resource or a prompt, each with who said it. */
+function piecesOf(result: JsonSpan | undefined): [block: JsonSpan, role?: string][] {
+  const messages = (result?.get('messages')?.items ?? []).map((message): [JsonSpan, string?] => [
+    message.get('content') ?? message,
+    message.get('role')?.string,
+  ]);
+  return [
+    ...((result?.get('content') ?? result?.get('contents'))?.items ?? []).map((block): [JsonSpan] => [block]),
+    ...messages,
+  ];
+}
+
+/** A finished task of the extension holds its outcome one level down. */
+function endOf(reader: CaptureReader, entry: number): JsonSpan {
+  const message = reader.message(entry);
+  const result = message.get('result');
+  return result?.get('taskId') && (result.get('result') ?? result.get('error')) ? result : message;
 }
 
 function replyOf(reader: CaptureReader, entry: number): CallOutcome['reply'] {
   const { record, text } = reader.load(entry);
-  const message = reader.message(entry);
-  const error = message.get('error');
-  const result = message.get('result');
-  const content = result?.get('content')?.items ?? [];
-  const blocks = content.slice(0, MAX_BLOCKS).map(blockOf);
+  const end = endOf(reader, entry);
+  const error = end.get('error');
+  const result = end.get('result');
+  const pieces = piecesOf(result);
+  const blocks = pieces.slice(0, MAX_BLOCKS).map(([block, role]) => blockOf(block, role));
   const structured = result?.get('structuredContent');
   if (structured) blocks.push({ type: 'json', label: 'structuredContent', tree: treeOf(structured) });
   const failed = error !== undefined && error.type !== 'null';
   if (failed) blocks.push({ type: 'json', label: 'error', tree: treeOf(error) });
-  else if (blocks.length === 0) blocks.push({ type: 'json', label: 'result', tree: treeOf(result ?? message) });
+  else if (blocks.length === 0) blocks.push({ type: 'json', label: 'result', tree: treeOf(result ?? end) });
+  const message = failed ? clip(error.get('message')?.string ?? error.raw, 2000) : undefined;
   return {
     entry,
     size: sizeOf(record),
     length: text.length,
-    error: failed ? reader.gist(entry).summary.hint : undefined,
+    error: message,
     blocks,
-    moreBlocks: Math.max(0, content.length - MAX_BLOCKS),
+    moreBlocks: Math.max(0, pieces.length - MAX_BLOCKS),
   };
 }
 
 function progressOf(reader: CaptureReader, row: number): CallOutcome['progress'] {
-  const { rows } = reader.timeline;
-  let child = row + 1;
-  while (child < rows.count && !(rows.parent.get(child) === row && rows.kindOf(child) === 'progress')) child++;
-  if (child === rows.count) return undefined;
+  const { rows, followUps } = reader.timeline;
+  const news = followUps.latestEntryOf(row);
+  let child = rows.count - 1;
+  while (child > row && !(rows.parent.get(child) === row && rows.kindOf(child) === 'progress')) child--;
+  if (child === row) return news === undefined ? undefined : { progress: 0, text: reader.gist(news).summary.hint };
   const entry = rows.last.get(child);
   const params = reader.message(entry).get('params');
   return {
@@ -60,14 +92,25 @@ function progressOf(reader: CaptureReader, row: number): CallOutcome['progress']
   };
 }
 
+function finalEntryOf(reader: CaptureReader, row: number): number | undefined {
+  const { rows, followUps } = reader.timeline;
+  return followUps.latestEntryOf(row) ?? (rows.entryCount.get(row) > 1 ? rows.last.get(row) : undefined);
+}
+
 export function outcomeOf(reader: CaptureReader, row: number): CallOutcome {
   const { rows } = reader.timeline;
-  const isWaiting = rows.statusOf(row) === 'waiting';
+  const status = rows.statusOf(row);
+  const isWaiting = isOpen(status) || status === 'listening';
+  const entry = finalEntryOf(reader, row);
   return {
     row: describeRow(reader, row),
     notes: notesOf(reader, row),
     requestId: isWaiting ? reader.message(rows.first.get(row)).get('id')?.raw : undefined,
     progress: isWaiting ? progressOf(reader, row) : undefined,
-    reply: rows.entryCount.get(row) > 1 ? replyOf(reader, rows.last.get(row)) : undefined,
+    reply: entry === undefined ? undefined : replyOf(reader, entry),
   };
+}
+
+export function contentsOf(reader: CaptureReader, row: number): string {
+  return comparableContents(reader.message(finalEntryOf(reader, row)!).get('result'));
 }

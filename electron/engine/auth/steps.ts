@@ -1,0 +1,114 @@
+/** Puts OAuth on the timeline: each request that the SDK makes, and each step with what was expected and what came. */
+import type { FetchLike } from '@modelcontextprotocol/client';
+import type { Evidence } from '../../../shared/capture/record.ts';
+import { clip, messageOf } from '../../../shared/format.ts';
+import { placeholderOf } from '../../../shared/secrets/masker.ts';
+import { Failure } from '../failure.ts';
+import { readBody } from '../http/bodies.ts';
+import { MAX_ERROR_BODY_BYTES } from '../http/endpoint.ts';
+import { within } from '../waiting.ts';
+import type { AuthContext } from './authorizer.ts';
+
+const SECRET_FIELDS = '\\w*_token|client_secret|client_assertion|assertion|code_verifier';
+const SECRET_IN_FORM = new RegExp(`(?<=(?:^|&)(${SECRET_FIELDS}|code)=)[^&]+`, 'g');
+const SECRET_IN_JSON = new RegExp(`(?<="(${SECRET_FIELDS})"\\s*:\\s*")(?:[^"\\\\]|\\\\.)+`, 'g');
+const REQUEST_DEADLINE_MS = 30_000;
+
+export interface StepResult {
+  /** A few words for the handshake strip. */
+  detail: string;
+  outcome?: 'ok' | 'skipped' | 'waiting' | 'failed';
+  evidence?: Evidence[];
+}
+
+export class Steps {
+  /** The requests of the step under way, each with its status. */
+  private tried: string[] = [];
+  private current = '';
+  lastStatus = 0;
+
+  constructor(private readonly context: AuthContext) {}
+
+  note(step: string, { detail, outcome = 'ok', evidence = [] }: StepResult): void {
+    const { recorder, conn } = this.context;
+    recorder.event(conn, 'auth', `${step}: ${detail}`, { step, outcome, detail, evidence });
+  }
+
+  async run<T>(step: string, expected: string, work: () => Promise<T>, describe: (value: T) => StepResult): Promise<T> {
+    this.current = step;
+    this.tried = [];
+    const facts = (): Evidence[] => [
+      ['Expected', expected],
+      ...(this.tried.length > 0 ? [['Came back', this.tried.join('\n')] as Evidence] : []),
+    ];
+    try {
+      const value = await work();
+      const result = describe(value);
+      this.note(step, { ...result, evidence: [...facts(), ...(result.evidence ?? [])] });
+      return value;
+    } catch (error) {
+      if (this.context.signal.aborted) throw new Failure('cancelled', 'Signing in was cancelled.');
+      const evidence = [...facts(), ...(error instanceof Failure ? error.evidence : [])];
+      const cause = clip(this.context.recorder.masker.text(explain(error)), 600);
+      this.note(step, { detail: 'failed', outcome: 'failed', evidence: [['Cause', cause], ...evidence] });
+      throw Object.assign(
+        new Failure('auth', `The server wants authorization, and OAuth failed at "${step}". ${cause}`, evidence),
+        { cause: error },
+      );
+    }
+  }
+
+  /** The server's own headers and token never go on these requests. */
+  readonly fetch: FetchLike = async (input, init = {}) => {
+    const { client, signal } = this.context;
+    const url = new URL(input);
+    const text = init.body === undefined ? undefined : String(init.body);
+    const method = init.method ?? 'GET';
+    const shown = text && this.concealed(text);
+    const exchange = this.context.recorder.newExchange();
+    const request = {
+      url,
+      method,
+      headers: [...new Headers(init.headers)],
+      body: text === undefined ? undefined : Buffer.from(text),
+      signal,
+    };
+    const attempt = async (): Promise<Response> => {
+      const sent = client.send({ ...request, exchange, purpose: `OAuth: ${this.current}`, optional: method === 'GET' });
+      if (shown) client.record(exchange, 'client', 'body', shown);
+      const response = await sent;
+      const body = Buffer.concat((await readBody(response.body, MAX_ERROR_BODY_BYTES)).chunks);
+      if (body.length > 0) client.record(exchange, 'server', 'body', this.concealed(body.toString()));
+      this.lastStatus = response.status;
+      this.tried.push(`${response.status} from ${method} ${url.origin}${url.pathname}`);
+      const headers = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);
+      return new Response(body.length > 0 ? body : null, { status: response.status, headers });
+    };
+    const response = await within(REQUEST_DEADLINE_MS, attempt());
+    if (!response) throw new Failure('auth', `${url.origin} did not answer in ${REQUEST_DEADLINE_MS / 1000} s.`);
+    return response;
+  };
+
+  /** Masks each credential in a body, and has it hunted in all later traffic. */
+  private concealed(body: string): string {
+    const hide = (secret: string, field: string): string =>
+      placeholderOf(this.context.recorder.masker.add(field, secret));
+    const unescaped = (text: string): string => JSON.parse(`"${text}"`) as string;
+    return body
+      .replace(SECRET_IN_FORM, hide)
+      .replace(SECRET_IN_JSON, (secret, field: string) => hide(unescaped(secret), field));
+  }
+}
+
+function explain(error: unknown): string {
+  const { issues, code, name } = error as {
+    issues?: { path: unknown[]; message: string }[];
+    code?: unknown;
+    name?: string;
+  };
+  if (issues)
+    return `The answer is not valid: ${issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ')}.`;
+  if (name === 'SyntaxError') return 'The answer is not JSON.';
+  const message = messageOf(error);
+  return name === 'OAuthError' && message !== code ? `${String(code)}: ${message}` : message;
+}

@@ -1,0 +1,222 @@
+/** Carries one call to its end, through any rounds of input and any task that it becomes. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { formatDuration } from '../../../shared/format.ts';
+import { JsonSpan } from '../../../shared/json/span.ts';
+import { asObject, asString, type JsonObject } from '../../../shared/json/value.ts';
+import { type Member, membersOf, objectOf, withMember } from '../../../shared/json/write.ts';
+import { createdTask, isFinished, offers, type Task } from '../../../shared/protocol/calls.ts';
+import { URL_ELICITATION_REQUIRED } from '../../../shared/protocol/revisions.ts';
+import { Failure } from '../failure.ts';
+import type { Connection } from './connection.ts';
+import { fetchList } from './lists.ts';
+import type { Reply } from './peer.ts';
+
+export interface CallOptions {
+  /** `required` makes a task of a tool that can only run as one; `asked` makes one of any. Without it, a task is not followed. */
+  task?: 'required' | 'asked';
+  /** Gives up on a task whose state has not changed for this long. */
+  stallMs?: number;
+  onProgress?(progress: JsonObject): void;
+  onTask?(task: JsonObject): void;
+  /** With the id and the time of the first request. */
+  onSent?(id: string, t: number): void;
+  signal?: AbortSignal;
+}
+
+const MAX_ROUNDS = 50;
+const POLL_MS = { least: 50, usual: 1000, most: 60_000 };
+
+export class Call {
+  private readonly label: string;
+  private readonly tool: string | undefined;
+  private readonly ended = new AbortController();
+  private readonly signal: AbortSignal;
+  private firstId: string | undefined;
+  /** Whether the call is waiting on something other than a request, so that no request's end will show on the timeline. */
+  private isBetweenRequests = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly method: string,
+    private readonly params: string | undefined,
+    private readonly options: CallOptions,
+  ) {
+    this.tool = method === 'tools/call' && params ? JsonSpan.of(params).get('name')?.string : undefined;
+    this.label = this.tool ? `${method} ${this.tool}` : method;
+    this.signal = AbortSignal.any([this.ended.signal, connection.closed, ...(options.signal ? [options.signal] : [])]);
+  }
+
+  async run(): Promise<Reply> {
+    try {
+      const reply = await this.rounds(await this.prepare());
+      const task = this.options.task && !reply.failed ? createdTask(reply.body) : undefined;
+      return task ? await this.follow(task) : reply;
+    } catch (error) {
+      const { closed } = this.connection;
+      if (closed.aborted && !(error instanceof Failure)) throw closed.reason;
+      const failure =
+        error instanceof Failure
+          ? error
+          : this.signal.aborted
+            ? new Failure('cancelled', `${this.label} was cancelled.`)
+            : undefined;
+      if (failure && this.isBetweenRequests && !closed.aborted) this.connection.giveUp(this.firstId!, failure);
+      throw failure ?? error;
+    } finally {
+      this.ended.abort();
+    }
+  }
+
+  /** A tool's definition decides its headers over modern HTTP, and whether it is a task in 2025-11-25. */
+  private async prepare(): Promise<string | undefined> {
+    const { connection, tool, params, options } = this;
+    if (tool === undefined) return params;
+    const { era, capabilities } = connection.agreement;
+    const mayNeedTask =
+      era === 'legacy' && options.task !== undefined && offers(capabilities, 'tasks', 'requests', 'tools', 'call');
+    if (!connection.tools.isKnown && (mayNeedTask || (era === 'modern' && connection.isHttp)))
+      await fetchList(connection, 'tools');
+    const isRequired =
+      mayNeedTask && connection.tools.find(tool)?.get('execution')?.get('taskSupport')?.string === 'required';
+    return era === 'legacy' && (isRequired || options.task === 'asked')
+      ? objectOf(withMember(membersOf(params!), 'task', '{}'))
+      : params;
+  }
+
+  private request(method: string, params: string | undefined, timeoutMs?: number): Promise<Reply> {
+    const { label, signal, options } = this;
+    const onSent = (id: string, t: number): void => {
+      if (this.firstId === undefined) options.onSent?.((this.firstId = id), t);
+      this.firstId ??= id;
+    };
+    // A task is cancelled by its own method, and never by cancelling a request about it.
+    const own = method === this.method ? { label, signal, onProgress: options.onProgress } : {};
+    return this.connection.request(method, params, { ...own, onSent, timeoutMs });
+  }
+
+  private async rounds(params: string | undefined): Promise<Reply> {
+    let next = params;
+    let hasVisitedLinks = false;
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      this.isBetweenRequests = false;
+      const reply = await this.request(this.method, next);
+      if (
+        reply.failed &&
+        reply.body.code === URL_ELICITATION_REQUIRED &&
+        !hasVisitedLinks &&
+        (await this.visitLinks(reply))
+      ) {
+        hasVisitedLinks = true;
+        continue;
+      }
+      if (reply.failed || reply.body.resultType !== 'input_required') return reply;
+      this.isBetweenRequests = true;
+      const asked = reply.value().get('inputRequests')?.members;
+      const state = reply.value().get('requestState');
+      const own = membersOf(params ?? '{}').filter(([key]) => key !== 'inputResponses' && key !== 'requestState');
+      const added: Member[] = [
+        ...(asked ? [['inputResponses', await this.gather(asked)] as const] : []),
+        ...(state ? [['requestState', state.raw] as const] : []),
+      ];
+      if (added.length === 0)
+        throw new Failure(
+          'input',
+          `${this.label} needs input, but its result has neither inputRequests nor requestState.`,
+        );
+      if (!asked) await sleep(POLL_MS.least * (round + 1), undefined, { signal: this.signal });
+      next = objectOf([...own, ...added]);
+    }
+    throw new Failure(
+      'input',
+      `${this.label} still asks for input after ${MAX_ROUNDS} rounds, which is Tapline's limit.`,
+    );
+  }
+
+  /** True when the user has been to each page that the error names. */
+  private async visitLinks(reply: Reply): Promise<boolean> {
+    const links = reply.value().get('data')?.get('elicitations')?.items ?? [];
+    const answers = await Promise.all(
+      links.map((link) => this.connection.inputs.resolve('elicitation/create', link.raw, this.signal, this.label)),
+    );
+    return (
+      answers.length > 0 &&
+      answers.every((answer) => 'result' in answer && JsonSpan.of(answer.result).get('action')?.string === 'accept')
+    );
+  }
+
+  private async gather(asked: JsonSpan[]): Promise<string> {
+    const answerOf = async (request: JsonSpan): Promise<Member> => {
+      const method = request.get('method')?.string ?? '';
+      const answer = await this.connection.inputs.resolve(
+        method,
+        request.get('params')?.raw ?? '{}',
+        this.signal,
+        this.label,
+      );
+      this.signal.throwIfAborted();
+      if ('result' in answer) return [request.key!, answer.result];
+      throw new Failure('input', `${this.label} needs an answer to ${method}, and got none: ${answer.refusal}.`);
+    };
+    return objectOf(await Promise.all(asked.map(answerOf)));
+  }
+
+  private async follow(created: Task): Promise<Reply> {
+    const { connection, options, signal } = this;
+    const about = JSON.stringify({ taskId: created.taskId });
+    const isLegacy = connection.agreement.era === 'legacy';
+    const answered = new Set<string>();
+    // In 2025-11-25 this request waits for the end, and the task's own requests come while it is open.
+    let result: Promise<Reply> | undefined;
+    let change = { state: '', at: 0 };
+    this.isBetweenRequests = true;
+    try {
+      for (let task: JsonObject = created; ;) {
+        const state = JSON.stringify([task.status, task.statusMessage, task.lastUpdatedAt]);
+        if (state !== change.state || task.status === 'input_required') change = { state, at: performance.now() };
+        if (performance.now() - change.at > (options.stallMs ?? Infinity))
+          throw new Failure(
+            'timeout',
+            `The task of ${this.label} has not changed for ${formatDuration(options.stallMs!)}.`,
+          );
+        options.onTask?.(task);
+        if (task.status === 'cancelled')
+          throw new Failure('cancelled', `The server cancelled the task of ${this.label}.`);
+        if (isLegacy && task.status !== 'working') result ??= this.request('tasks/result', about, Infinity);
+
+        const interval = Number(task.pollIntervalMs ?? task.pollInterval) || POLL_MS.usual;
+        const pause = sleep(
+          isFinished(task) && !isLegacy ? 0 : Math.min(POLL_MS.most, Math.max(POLL_MS.least, interval)),
+          undefined,
+          { signal },
+        );
+        const outcome = await Promise.race([pause, ...(result ? [result] : [])]);
+        if (outcome) return outcome;
+        const reply = await this.request('tasks/get', about);
+        if (reply.failed) return reply;
+        task = reply.body;
+        if (isLegacy) continue;
+        if (task.status === 'completed' || task.status === 'failed') return outcomeOfTask(reply);
+        const asked =
+          reply
+            .value()
+            .get('inputRequests')
+            ?.members.filter(({ key }) => answered.size < answered.add(key!).size) ?? [];
+        if (asked.length === 0) continue;
+        const update = await this.request(
+          'tasks/update',
+          objectOf([...membersOf(about), ['inputResponses', await this.gather(asked)]]),
+        );
+        if (update.failed) return update;
+      }
+    } catch (error) {
+      if (!change.state.startsWith('["cancelled"')) await connection.request('tasks/cancel', about).catch(() => {});
+      throw error;
+    }
+  }
+}
+
+function outcomeOfTask(reply: Reply): Reply {
+  const member = reply.body.status === 'failed' ? 'error' : 'result';
+  const body = asObject(reply.body[member] ?? { message: asString(reply.body.statusMessage) });
+  return { ...reply, failed: member === 'error', body, value: () => reply.value().get(member) ?? reply.value() };
+}

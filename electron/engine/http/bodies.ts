@@ -1,0 +1,94 @@
+/** Reads a response's body: whole, or as server-sent events. */
+import type { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { LineReader } from '../transports/line-reader.ts';
+
+export interface Body {
+  chunks: Buffer[];
+  ending: 'whole' | 'dropped' | 'too large';
+}
+
+const endingOf = (stream: Readable): Promise<'whole' | 'dropped'> =>
+  finished(stream).then(
+    () => 'whole',
+    () => 'dropped',
+  );
+
+export async function readBody(stream: Readable, maxBytes: number): Promise<Body> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  stream.on('data', (chunk: Buffer) => ((size += chunk.length) > maxBytes ? stream.destroy() : chunks.push(chunk)));
+  const ending = await endingOf(stream);
+  return { chunks, ending: size > maxBytes ? 'too large' : ending };
+}
+
+export interface ServerEvent {
+  /** As bytes, since a large one is decoded on another thread. */
+  data: Buffer[];
+  event?: string;
+  id?: string;
+  retry?: number;
+  /** Every line but the data, as it came. */
+  otherLines: string[];
+}
+
+const NEWLINE = Buffer.from('\n');
+
+function dropBytes(chunks: Buffer[], count: number): Buffer[] {
+  let left = count;
+  return chunks
+    .map((chunk) => chunk.subarray(Math.max(0, (left -= chunk.length) + chunk.length)))
+    .filter(({ length }) => length > 0);
+}
+
+/** Parsers of this format take text. This one keeps bytes, so that nothing is decoded twice or changed. */
+export async function readEvents(
+  stream: Readable,
+  maxBytes: number,
+  onEvent: (event: ServerEvent) => void,
+): Promise<Body['ending']> {
+  let event: ServerEvent = { data: [], otherLines: [] };
+  let dataLines = 0;
+  let size = 0;
+  let isTooLarge = false;
+  const overflow = (): void => {
+    isTooLarge = true;
+    stream.destroy();
+  };
+  const line = (chunks: Buffer[]): void => {
+    const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+    if ((size += length) > maxBytes) return overflow();
+    if (length === 0) {
+      if (size > 0) onEvent(event);
+      event = { data: [], otherLines: [] };
+      dataLines = size = 0;
+      return;
+    }
+    const start = (chunks[0]!.length < 9 ? Buffer.concat(chunks, Math.min(9, length)) : chunks[0]!).toString(
+      'latin1',
+      0,
+      9,
+    );
+    const prefix = /^(?:\xef\xbb\xbf)?data(?:: ?|$)/.exec(start)?.[0];
+    if (prefix) return void event.data.push(...(dataLines++ > 0 ? [NEWLINE] : []), ...dropBytes(chunks, prefix.length));
+    const text = Buffer.concat(chunks).toString();
+    const [, name, value = ''] = /^\ufeff?([^:]*)(?:: ?([^]*))?/.exec(text)!;
+    event.otherLines.push(text);
+    if (name === 'event' || name === 'id') event[name] = value;
+    if (name === 'retry' && /^\d+$/.test(value)) event.retry = Number(value);
+  };
+  const lines = new LineReader({ line, isWhole: () => false, overflow }, maxBytes);
+  let endedInReturn = false;
+  stream.on('data', (chunk: Buffer) => {
+    // A carriage return ends a line too, alone or before a line feed.
+    const rest = endedInReturn && chunk[0] === 0x0a ? chunk.subarray(1) : chunk;
+    endedInReturn = chunk.at(-1) === 0x0d;
+    lines.push(rest.includes(0x0d) ? Buffer.from(rest.toString('latin1').replace(/\r\n?/g, '\n'), 'latin1') : rest, 0);
+  });
+  const ending = await endingOf(stream);
+  if (isTooLarge) return 'too large';
+  // A host would drop an event that never ended, but it did cross the wire.
+  lines.end();
+  line([]);
+  return ending;
+}

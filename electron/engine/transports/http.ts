@@ -1,0 +1,297 @@
+/** Streamable HTTP in both eras, and the older HTTP+SSE. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Evidence } from '../../../shared/capture/record.ts';
+import { JsonSpan } from '../../../shared/json/span.ts';
+import { parseFrame } from '../../../shared/protocol/message.ts';
+import { mirroredHeaders } from '../../../shared/protocol/mirrored-headers.ts';
+import { MODERN_REVISION } from '../../../shared/protocol/revisions.ts';
+import { concealTarget } from '../../../shared/secrets/conceal.ts';
+import { type Header, headerProblem, type HttpTarget } from '../../../shared/servers/settings.ts';
+import { Authorizer } from '../auth/authorizer.ts';
+import type { LoginStore } from '../auth/login.ts';
+import type { Recorder } from '../capture/recorder.ts';
+import { asFailure, Failure } from '../failure.ts';
+import { AddressGuard } from '../http/address-guard.ts';
+import { statusFailure } from '../http/causes.ts';
+import { Endpoint, headerWarnings } from '../http/endpoint.ts';
+import { HttpClient, type HttpRequest, type HttpResponse } from '../http/http-client.ts';
+import { within } from '../waiting.ts';
+import { HttpReplies, isEventStream, type Stream } from './http-replies.ts';
+import type { Transport, TransportListener } from './transport.ts';
+
+const POST_HEADERS: Header[] = [
+  ['Content-Type', 'application/json'],
+  ['Accept', 'application/json, text/event-stream'],
+];
+const STREAM_HEADERS: Header[] = [['Accept', 'text/event-stream']];
+
+const DEFAULT_RETRY_MS = 1000;
+/** A stream is given up after this many reconnections in a row that bring nothing new. */
+const MAX_IDLE_RECONNECTIONS = 3;
+/** Some servers send no head for their stream until its first event. */
+const STREAM_HEAD_WAIT_MS = 300;
+const FAREWELL_MS = 1000;
+
+export class HttpTransport implements Transport {
+  readonly authorizer: Authorizer;
+  private readonly endpoint: Endpoint;
+  private readonly replies: HttpReplies;
+  private readonly closing = new AbortController();
+  private readonly aborts = new Map<string, AbortController>();
+  private readonly notices = new Set<Promise<unknown>>();
+  private version: string | undefined;
+  /** Where HTTP+SSE takes its messages. */
+  private postUrl: URL | undefined;
+  /** Requests wait for `initialized` to be taken and the server's stream to open, or they could overtake both. */
+  private gate: Promise<unknown> = Promise.resolve();
+  private sessionStream = new AbortController();
+  private closed: Promise<void> | undefined;
+
+  constructor(
+    target: HttpTarget,
+    logins: LoginStore,
+    readonly conn: number,
+    private readonly recorder: Recorder,
+    private readonly listener: TransportListener,
+  ) {
+    const { url } = concealTarget(target).target;
+    recorder.event(conn, 'connect', url, { url });
+    const problem = target.headers.map(headerProblem).find(Boolean);
+    if (problem) throw new Failure('connect', problem);
+    for (const warning of headerWarnings(target)) listener.warn(warning);
+    const confirm = async (question: string): Promise<boolean> =>
+      'result' in (await listener.ask({ kind: 'confirm', question }, this.closing.signal));
+    const client = new HttpClient(target, recorder, conn, new AddressGuard(new URL(target.url), confirm));
+    this.authorizer = new Authorizer({ target, logins, client, recorder, conn, listener, signal: this.closing.signal });
+    this.endpoint = new Endpoint(target, client, this.authorizer, (text) => recorder.masker.text(text), listener.warn);
+    this.replies = new HttpReplies(this.endpoint, recorder, conn, listener);
+  }
+
+  /** The revision that later messages name in their header. */
+  agreeOn(version: string | undefined): void {
+    this.version = version && /^[!-~]+$/.test(version) ? version : undefined;
+  }
+
+  send(bytes: Buffer): void {
+    if (this.closed) return;
+    const { recorder, conn } = this;
+    const exchange = recorder.newExchange();
+    const text = bytes.toString();
+    const message = parseFrame(text)?.messages[0];
+    const mirrored = message ? mirroredHeaders(JsonSpan.of(text), this.listener.inputSchemaOf) : [];
+    recorder.line({
+      t: recorder.now(),
+      conn,
+      from: 'client',
+      channel: 'message',
+      chunks: [bytes],
+      end: '\n',
+      fields: { exchange },
+    });
+
+    const stream: Stream = {
+      label: message?.method ?? 'the message',
+      requestId: message?.type === 'request' ? message.id : undefined,
+    };
+    const abort = new AbortController();
+    if (stream.requestId) this.aborts.set(stream.requestId, abort);
+    if (message?.method === 'initialize') this.forgetSession();
+    const headers = [...POST_HEADERS, ...(mirrored.length > 0 ? mirrored : this.versionHeader())];
+    const request = {
+      url: this.postUrl ?? this.endpoint.url,
+      method: 'POST',
+      headers,
+      body: bytes,
+      exchange,
+      signal: abort.signal,
+    };
+    const done = this.gate
+      .then(() => this.post(request, stream))
+      .catch(asFailure)
+      .then((failure) => this.conclude(stream, failure));
+    if (stream.requestId) return;
+    this.notices.add(done);
+    void done.then(() => this.notices.delete(done));
+    if (message?.method === 'notifications/initialized')
+      this.gate = within(FAREWELL_MS, done).then(() => this.postUrl ?? this.openSessionStream());
+  }
+
+  /** In the modern era, closing a request's stream is how it is cancelled. */
+  cancelsByClosing(id: string): boolean {
+    if (this.version !== MODERN_REVISION) return false;
+    this.aborts.get(id)?.abort();
+    return true;
+  }
+
+  recentOutput(): Evidence[] {
+    return [];
+  }
+
+  /** Switches to HTTP+SSE: opens its stream, and waits to be told where to post. */
+  async useEventStream(timeoutMs: number): Promise<void> {
+    const { url } = this.endpoint;
+    const response = await this.endpoint.send({
+      url,
+      method: 'GET',
+      headers: STREAM_HEADERS,
+      purpose: 'trying HTTP+SSE',
+    });
+    if (!isEventStream(response)) throw statusFailure('GET', await this.endpoint.refusalOf(response));
+    const stream: Stream = { label: 'HTTP+SSE' };
+    const announced = new Promise<string>((resolve) => (stream.onEndpoint = resolve));
+    const ended = this.replies.read(response, stream, 0);
+    const path = await within(timeoutMs, Promise.race([announced, ended]));
+    if (typeof path !== 'string' || !URL.canParse(path, response.url.href))
+      throw new Failure('http', 'GET opened an event stream, but no endpoint event came on it.');
+    const postUrl = new URL(path, response.url);
+    if (postUrl.origin !== response.url.origin)
+      throw new Failure(
+        'connect',
+        `The endpoint event names ${postUrl.origin}, and hosts post only to the stream's own origin, ${response.url.origin}.`,
+      );
+    this.postUrl = postUrl;
+    this.recorder.event(
+      this.conn,
+      'connect',
+      `The server speaks HTTP+SSE, and takes messages at ${postUrl.pathname}.`,
+      { transport: 'HTTP+SSE', detail: 'after POST was refused' },
+    );
+    void ended.then(() => (this.closed ??= this.end('dropped its event stream', false)));
+  }
+
+  close(reason: string): Promise<void> {
+    if (!this.closed) this.recorder.event(this.conn, 'close', reason);
+    return (this.closed ??= this.end('was disconnected', true));
+  }
+
+  private versionHeader(): Header[] {
+    return this.version ? [['MCP-Protocol-Version', this.version]] : [];
+  }
+
+  private forgetSession(): void {
+    this.endpoint.setSession();
+    this.version = undefined;
+    this.sessionStream.abort();
+    this.sessionStream = new AbortController();
+  }
+
+  /** Gives what to say if the request is still unanswered, and nothing when all is well. */
+  private async post(request: HttpRequest, stream: Stream): Promise<Failure | undefined> {
+    const { sessionId } = this.endpoint;
+    const sentAt = performance.now();
+    const response = await this.endpoint.send(request);
+    if (stream.label === 'initialize') this.endpoint.setSession(response);
+    if (sessionId && (response.status === 404 || response.status === 400)) {
+      const lost = await this.lostSession(response, stream, sessionId);
+      if (lost) return lost;
+    }
+    // An HTTP+SSE server may open its stream for a POST too, and then never answers on it.
+    stream.onEndpoint = () => response.body.destroy();
+    const failure = await this.replies.read(response, stream, sentAt);
+    if (response.status < 300 && (!stream.requestId || this.postUrl)) return undefined;
+    const canResume = this.version !== MODERN_REVISION && stream.lastEventId && failure.stage === 'http';
+    return canResume ? ((await this.reconnect(stream, response.exchange, request.signal!)) ?? failure) : failure;
+  }
+
+  private async lostSession(
+    response: HttpResponse,
+    { label }: Stream,
+    sessionId: string,
+  ): Promise<Failure | undefined> {
+    const bytes = await this.endpoint.peek(response);
+    if (response.status === 400 && !/session|not initialized/i.test(bytes.toString())) return undefined;
+    await this.endpoint.refusalOf(response, bytes);
+    const flaw =
+      response.status === 400
+        ? ' It answered 400 where the specification requires 404, so a host will not know to start a new one.'
+        : '';
+    return new Failure(
+      'session',
+      `The server no longer knows session ${sessionId} (HTTP ${response.status}), so ${label} was not carried out.${flaw}`,
+    );
+  }
+
+  private conclude({ requestId, label, isAnswered }: Stream, failure: Failure | undefined): void {
+    if (requestId) this.aborts.delete(requestId);
+    if (!failure || failure.stage === 'cancelled' || this.closed) return;
+    if (requestId) this.listener.fail(requestId, failure);
+    else this.listener.warn(isAnswered ? `The server refused ${label}.` : failure.message);
+  }
+
+  private getStream(stream: Stream, of: number | undefined, signal: AbortSignal): Promise<HttpResponse> {
+    const resume: Header[] =
+      stream.lastEventId && !headerProblem(['id', stream.lastEventId]) ? [['Last-Event-ID', stream.lastEventId]] : [];
+    const purpose = resume.length > 0 ? `resuming after event ${stream.lastEventId}` : "the server's own stream";
+    const headers = [...STREAM_HEADERS, ...this.versionHeader(), ...resume];
+    return this.endpoint.send(
+      { url: this.endpoint.url, method: 'GET', headers, of, purpose, optional: !stream.requestId, signal },
+      Boolean(stream.requestId),
+    );
+  }
+
+  /** Opens a stream again, for as long as that brings something. Gives the failure of its last try. */
+  private async reconnect(
+    stream: Stream,
+    of: number | undefined,
+    ownSignal: AbortSignal,
+  ): Promise<Failure | undefined> {
+    const signal = AbortSignal.any([ownSignal, this.closing.signal]);
+    for (let idle = 0; idle < MAX_IDLE_RECONNECTIONS && !(stream.requestId && stream.isAnswered);) {
+      await sleep(Math.min(stream.retryMs ?? DEFAULT_RETRY_MS, 2 ** 31 - 1), undefined, { signal });
+      const { lastEventId } = stream;
+      const began = performance.now();
+      const response = await this.getStream(stream, of, signal);
+      if (!isEventStream(response))
+        return statusFailure(`the resumption of ${stream.label}`, await this.endpoint.refusalOf(response));
+      await this.replies.read(response, stream, Infinity);
+      idle = stream.lastEventId === lastEventId && performance.now() - began < 5 * DEFAULT_RETRY_MS ? idle + 1 : 0;
+    }
+    return undefined;
+  }
+
+  /** A server need not offer this stream, so nothing that goes wrong with it ends the connection. */
+  private openSessionStream(): Promise<unknown> {
+    if (this.closed) return Promise.resolve();
+    const { signal } = this.sessionStream;
+    const stream: Stream = { label: "the server's own stream" };
+    const opened = this.getStream(stream, undefined, signal);
+    const listen = async (response: HttpResponse): Promise<unknown> => {
+      if (!isEventStream(response)) return this.endpoint.refusalOf(response);
+      await this.replies.read(response, stream, Infinity);
+      return this.reconnect(stream, undefined, signal);
+    };
+    opened.then(listen).catch(() => {});
+    return within(
+      STREAM_HEAD_WAIT_MS,
+      opened.catch(() => {}),
+    );
+  }
+
+  private async end(how: string, requested: boolean): Promise<void> {
+    const { endpoint } = this;
+    const farewell = async (): Promise<void> => {
+      await Promise.all(this.notices);
+      if (!requested || !endpoint.sessionId) return;
+      await endpoint.refusalOf(
+        await endpoint.send(
+          {
+            url: endpoint.url,
+            method: 'DELETE',
+            headers: this.versionHeader(),
+            purpose: 'ending the session',
+            optional: true,
+          },
+          false,
+        ),
+      );
+    };
+    this.closing.abort();
+    await within(
+      FAREWELL_MS,
+      farewell().catch(() => {}),
+    );
+    endpoint.client.close();
+    await this.recorder.caughtUp();
+    this.listener.ended({ event: 'disconnect', how, brief: 'dropped', requested, evidence: [], startUpEvidence: [] });
+  }
+}

@@ -1,0 +1,27 @@
+/** The capabilities that Tapline announces, in the shape of each revision. */
+import type { JsonObject } from '../json/value.ts';
+import { type ClientSettings, type Feature, FEATURES } from '../servers/settings.ts';
+import { TASKS_EXTENSION } from './calls.ts';
+import { MODERN_REVISION } from './revisions.ts';
+
+export const announces = (client: ClientSettings | undefined, feature: Feature): boolean =>
+  (client?.features ?? FEATURES).includes(feature);
+
+/** Revisions are dates, so they compare as text. An absent member is undefined, which JSON leaves out. */
+export function capabilitiesFor(client: ClientSettings | undefined, revision: string): JsonObject {
+  const when = <T>(feature: Feature, value: T, since: string = ''): T | undefined =>
+    announces(client, feature) && revision >= since ? value : undefined;
+  const isModern = revision >= MODERN_REVISION;
+  const modes = { form: when('elicitation', {}), url: when('elicitation-url', {}) };
+  const elicitation =
+    revision < '2025-11-25' ? when('elicitation', {}, '2025-06-18') : (modes.form ?? modes.url) && modes;
+  const sampling = when('sampling', { tools: when('sampling-tools', {}, '2025-11-25') });
+  const requests = { elicitation: elicitation && { create: {} }, sampling: sampling && { createMessage: {} } };
+  return {
+    elicitation,
+    sampling,
+    roots: when('roots', isModern ? {} : { listChanged: true }),
+    tasks: isModern ? undefined : when('tasks', { list: {}, cancel: {}, requests }, '2025-11-25'),
+    extensions: when('tasks', { [TASKS_EXTENSION]: {} }, MODERN_REVISION),
+  };
+}
