@@ -1,5 +1,6 @@
 /** What the user can do from more than one place. */
 import type { ServerEntry } from '../shared/api.ts';
+import { checkedLink } from '../shared/links.ts';
 import { api } from './api.ts';
 import { attempt, openDialog, select, useStore } from './store.ts';
 
@@ -25,6 +26,12 @@ export async function openCapture(path: string | null): Promise<void> {
 export function chooseCapture(): void {
   if (useStore.getState().app.canPickFiles) attempt(openCapture(null));
   else openDialog({ kind: 'open' });
+}
+
+/** In a browser the page opens the link, by the same rule. */
+export async function openLink(url: string): Promise<void> {
+  if (globalThis.tapline) await api.openLink(url);
+  else open(checkedLink(url), '_blank', 'noopener,noreferrer');
 }
 
 export const isRunning = ({ state }: ServerEntry): boolean => state === 'starting' || state === 'ready';

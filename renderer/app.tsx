@@ -1,12 +1,12 @@
-import { X } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { api } from './api.ts';
 import { Welcome } from './servers/welcome.tsx';
-import { type Session, useSelected } from './session/session.ts';
 import { SessionView } from './session/session-view.tsx';
+import { type Session, useSelected } from './session/session.ts';
 import { StatusBar } from './session/status-bar.tsx';
 import { Sidebar } from './sidebar/sidebar.tsx';
-import { openDialog, showProblem, useStore } from './store.ts';
+import { openDialog, useStore } from './store.ts';
+import { Toast } from './toast.tsx';
 import { ErrorBoundary } from './ui/error-boundary.tsx';
 import { isShortcut } from './ui/keys.ts';
 import { Split } from './ui/split.tsx';
@@ -24,7 +24,6 @@ export function App(): ReactNode {
   const selected = useSelected();
   const path = selected?.path ?? '';
   const dialog = useStore((store) => store.dialog);
-  const problem = useStore((store) => store.problem);
   const answer = useLiveQuery(path, async () => (path ? { path, overview: await api.overview(path) } : undefined), []);
   const overview = answer.value?.path === path ? answer.value.overview : undefined;
   const session: Session | undefined = selected?.path && overview ? { ...selected, path, overview } : undefined;
@@ -52,14 +51,7 @@ export function App(): ReactNode {
       />
       <StatusBar session={session} />
       <Suspense>{dialog && <Dialogs dialog={dialog} session={session} />}</Suspense>
-      {problem && (
-        <div className="toast line" role="alert">
-          <p className="prose grow">{problem}</p>
-          <button className="icon-button" aria-label="Dismiss" onClick={() => showProblem(undefined)}>
-            <X />
-          </button>
-        </div>
-      )}
+      <Toast />
     </>
   );
 }

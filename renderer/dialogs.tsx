@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Palette } from './palette/palette.tsx';
-import { RemoveServerDialog, SecretsDialog } from './servers/small-dialogs.tsx';
 import { ServerDialog } from './servers/server-dialog.tsx';
+import { RemoveServerDialog, SecretsDialog } from './servers/small-dialogs.tsx';
 import type { Session } from './session/session.ts';
 import { CleanUpDialog, DeleteCaptureDialog, OpenCaptureDialog } from './sidebar/capture-dialogs.tsx';
 import { type OpenDialog, useStore } from './store.ts';

@@ -6,13 +6,13 @@ import { tryParse } from '../shared/json/value.ts';
 import type { ServerSettings } from '../shared/servers/settings.ts';
 import { api, bridge } from './api.ts';
 
-export type Tab = 'timeline' | 'tools';
+export type CatalogTab = 'tools' | 'resources' | 'prompts';
+export type Tab = 'timeline' | CatalogTab | 'compose';
 
-/** The choices made for one server or capture. */
-export interface Place {
+/** The choices made for one server or capture: with each catalog tab, the entry that is open. */
+export interface Place extends Partial<Record<CatalogTab, string>> {
   tab: Tab;
   filter: string;
-  tool?: string;
 }
 
 /** The choices made within one capture's rows. */
@@ -39,7 +39,7 @@ interface Store {
   versions: Record<string, number>;
   unrecorded?: Extract<AppEvent, { type: 'unrecorded' }>;
   dialog?: OpenDialog;
-  problem?: string;
+  toast?: { text: string; undo?(): void };
 }
 
 const SELECTION_KEY = 'selection';
@@ -84,7 +84,8 @@ export function select(selection: Selection): void {
 
 export const openDialog = (dialog: OpenDialog): void => set({ dialog });
 export const closeDialog = (): void => set({ dialog: undefined });
-export const showProblem = (problem: string | undefined): void => set({ problem });
+export const showToast = (toast: Store['toast']): void => set({ toast });
+export const showProblem = (text: string): void => showToast({ text });
 
 /** Runs an action whose failure has no better place to be shown. */
 export function attempt(action: Promise<unknown>): void {

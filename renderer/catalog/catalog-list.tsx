@@ -21,9 +21,9 @@ export function CatalogList({
   const list = useRef<VirtualListHandle>(null);
   const texts = useMemo(
     () =>
-      items.map(({ name = '', title = '', description = '' }) => ({
+      items.map(({ name = '', title = '', description = '', hint = '' }) => ({
         name: name.toLowerCase(),
-        all: `${name} ${title} ${description}`.toLowerCase(),
+        all: `${name} ${title} ${description} ${hint}`.toLowerCase(),
       })),
     [items],
   );
@@ -74,7 +74,7 @@ export function CatalogList({
       >
         {(position) => {
           const index = matches[position]!;
-          const { name, title, description, hint, problems } = items[index]!;
+          const { name, title, description, hint, icon, problems } = items[index]!;
           const label = oneLine(name ?? `Entry ${index + 1}, with no name`, 200);
           return (
             // The list's own keys move the selection.
@@ -89,6 +89,7 @@ export function CatalogList({
               onClick={() => onChoose(index)}
             >
               <div className="line">
+                {icon && <img className="icon" src={icon} alt="" />}
                 <span className="clipped">{label}</span>
                 {problems.length > 0 && (
                   <span className="warning" title="Not valid">

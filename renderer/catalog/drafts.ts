@@ -3,12 +3,12 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { RowDetail } from '../../shared/capture/view.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
-import { indent } from '../../shared/json/write.ts';
+import { compact, indent } from '../../shared/json/write.ts';
 import { fieldsOf } from '../../shared/schema/fields.ts';
-import { type Draft, EMPTY_DRAFT, inView } from '../../shared/schema/form.ts';
+import { argumentsOf, type Draft, EMPTY_DRAFT, type Entry, inView } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
-import { attempt, setPlace } from '../store.ts';
+import { attempt, setPlace, showToast } from '../store.ts';
 
 const useDrafts = create<Record<string, Draft>>(() => ({}));
 const loaded = new Set<string>();
@@ -49,7 +49,20 @@ export async function openInForm(
   const index = (await api.catalog(path, 'tools')).findIndex(({ name }) => name === tool);
   if (index < 0) throw new Error(`The server does not list ${tool}, so it has no form.`);
   const schema = JsonSpan.of((await api.definition(path, 'tools', index))!).get('inputSchema');
+  if (session.server) await load(session.server.id);
+  const typed = useDrafts.getState()[keyOf(ownerOf(session), tool)];
   const asJson: Draft = { view: 'json', text: indent(json) };
   setDraft(session, tool, inView(asJson, 'form', fieldsOf(schema)) ?? asJson);
-  setPlace({ tab: 'tools', tool });
+  setPlace({ tab: 'tools', tools: tool });
+  if (typed && argumentsOf(typed).json !== compact(json))
+    showToast({
+      text: `The form of ${tool} now holds this call's arguments.`,
+      undo: () => setDraft(session, tool, typed),
+    });
+}
+
+/** The draft of a form that has no JSON view. */
+export function useEntries(session: Session, name: string): [Entry[], (entries: Entry[]) => void] {
+  const draft = useDraft(session, name);
+  return [draft.view === 'form' ? draft.entries : [], (entries) => setDraft(session, name, { view: 'form', entries })];
 }

@@ -1,7 +1,12 @@
-import { memo, type ReactNode, useCallback, useId, useLayoutEffect, useRef } from 'react';
+import { memo, type ReactNode, useCallback, useId, useLayoutEffect, useRef, useState } from 'react';
 import { clip, escapeControls, oneLine } from '../../shared/format.ts';
+import { JsonSpan } from '../../shared/json/span.ts';
 import type { Field, Option } from '../../shared/schema/fields.ts';
 import { type Entry, jsonOfEntry, problemOf, withEntry } from '../../shared/schema/form.ts';
+import { useQuery } from '../use-query.ts';
+
+/** The server's completions for what has been typed into a field. */
+export type Suggest = (name: string, typed: string) => Promise<string[]>;
 
 type Value = Omit<Entry, 'name'> | undefined;
 
@@ -18,7 +23,12 @@ const LIMIT_WORDS = {
 const IS_SAFE_BOUND = /^-?9007199254740991$/;
 
 function hintOf({ control, types, options, nullable, format, limits, required, defaultJson }: Field): string {
-  const type = control === 'enum' ? `one of ${options.length}` : (format ?? (types.join(' or ') || 'any JSON'));
+  const type =
+    control === 'enum'
+      ? `one of ${options.length}`
+      : control === 'multi'
+        ? `any of ${options.length}`
+        : (format ?? (types.join(' or ') || 'any JSON'));
   const bounds = Object.entries(limits)
     .filter(([, bound]) => !IS_SAFE_BOUND.test(bound))
     .map(([key, bound]) => `${LIMIT_WORDS[key as keyof typeof LIMIT_WORDS]} ${bound}`);
@@ -40,6 +50,7 @@ interface ControlProps {
   field: Field;
   entry?: Entry;
   isInvalid: boolean;
+  suggest?: Suggest;
   onChange(value: Value): void;
 }
 
@@ -68,6 +79,61 @@ function Choice({ id, field, entry, isInvalid, onChange }: ControlProps): ReactN
         </option>
       ))}
     </select>
+  );
+}
+
+function Checkboxes({ id, field, entry, onChange }: ControlProps): ReactNode {
+  const chosen = JsonSpan.of(entry?.text ?? '[]').items.map(({ raw }) => raw);
+  const toggle = (json: string): void => {
+    const next = chosen.includes(json) ? chosen.filter((other) => other !== json) : [...chosen, json];
+    onChange(next.length > 0 ? { as: 'json', text: `[${next.join(',')}]` } : undefined);
+  };
+  return (
+    <div id={id} className="field choices line wrap" role="group" aria-label={field.name}>
+      {field.options.map(({ json, label }, index) => (
+        <label key={index} className="line mono">
+          <input type="checkbox" checked={chosen.includes(json)} onChange={() => toggle(json)} />
+          {oneLine(label, 100)}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+function Completing({ id, field, entry, suggest, onChange }: ControlProps): ReactNode {
+  const [hasFocus, setFocus] = useState(false);
+  const typed = entry?.text ?? '';
+  const { value: values = [] } = useQuery(
+    () => (hasFocus ? suggest!(field.name, typed) : undefined),
+    [hasFocus, typed],
+  );
+  const type = (text: string): void => onChange(text ? { as: 'string', text } : undefined);
+  return (
+    <div
+      className="labelled"
+      onFocus={() => setFocus(true)}
+      onBlur={({ currentTarget, relatedTarget }) => setFocus(currentTarget.contains(relatedTarget))}
+    >
+      <textarea
+        id={id}
+        className="field mono"
+        rows={1}
+        spellCheck={false}
+        placeholder={entry ? 'empty string' : 'not sent'}
+        value={typed}
+        onChange={({ target }) => type(target.value)}
+      />
+      <div className="completions line wrap" role="group" aria-label="Completions">
+        {values
+          .filter((value) => value !== typed)
+          .slice(0, 20)
+          .map((value) => (
+            <button key={value} type="button" className="pill mono" onClick={() => type(value)}>
+              {oneLine(value, 60)}
+            </button>
+          ))}
+      </div>
+    </div>
   );
 }
 
@@ -101,8 +167,10 @@ function Text({ id, field: { control, types }, entry, isInvalid, onChange }: Con
 const FieldRow = memo(function FieldRow({
   field,
   entry,
+  suggest,
   onChange,
 }: {
+  suggest?: Suggest;
   field: Field;
   entry?: Entry;
   onChange(name: string, value: Value): void;
@@ -115,13 +183,20 @@ const FieldRow = memo(function FieldRow({
   const problem =
     entry && json === undefined
       ? 'This is not JSON yet.'
-      : mismatch && `${mismatch} Run sends it anyway, to test the server.`;
+      : mismatch && `${mismatch} It is sent anyway, to test the server.`;
   const set = (value: Value): void => onChange(name, value);
   const states: [label: string, isOn: boolean, value: Value][] = [];
   if (control === 'string') states.push(['empty', json === '""', { as: 'string', text: '' }]);
+  if (control === 'multi') states.push(['empty', json === '[]', { as: 'json', text: '[]' }]);
   if (nullable && !isChoice) states.push(['null', json === 'null', { as: 'json', text: 'null' }]);
   if (states.length > 0) states.unshift(['omit', !entry, undefined]);
-  const Control = isChoice ? Choice : Text;
+  const Control = isChoice
+    ? Choice
+    : control === 'multi'
+      ? Checkboxes
+      : suggest && entry?.as !== 'json'
+        ? Completing
+        : Text;
   return (
     <div className="labelled form-field">
       <div className="line">
@@ -130,13 +205,18 @@ const FieldRow = memo(function FieldRow({
         </label>
         <small className="dim grow clipped" title={hintOf(field)}>
           {hintOf(field)}
-          {entry?.as === 'json' && control !== 'json' && !isChoice && json !== 'null' && ' · as JSON'}
+          {entry?.as === 'json' &&
+            control !== 'json' &&
+            control !== 'multi' &&
+            !isChoice &&
+            json !== 'null' &&
+            ' · as JSON'}
         </small>
         {states.map(([label, isOn, value]) => (
           <button
             key={label}
             type="button"
-            className={`pill ${nullable || json === '""' ? '' : 'quiet'}`}
+            className={`pill ${nullable || json === '""' || json === '[]' ? '' : 'quiet'}`}
             aria-pressed={isOn}
             onClick={() => set(value)}
           >
@@ -144,7 +224,7 @@ const FieldRow = memo(function FieldRow({
           </button>
         ))}
       </div>
-      <Control id={id} field={field} entry={entry} isInvalid={problem !== undefined} onChange={set} />
+      <Control id={id} field={field} entry={entry} isInvalid={problem !== undefined} suggest={suggest} onChange={set} />
       {problem && <small className="error">{problem}</small>}
       {description && <small className="dim prose">{escapeControls(clip(description.trim(), 2000))}</small>}
     </div>
@@ -165,8 +245,10 @@ const unknownField = (name: string): Field => ({
 export function Form({
   fields,
   entries,
+  suggest,
   onChange,
 }: {
+  suggest?: Suggest;
   fields: Field[];
   entries: Entry[];
   onChange(entries: Entry[]): void;
@@ -185,8 +267,7 @@ export function Form({
   const byName = new Map(entries.map((entry) => [entry.name, entry]));
   const known = new Set(fields.map(({ name }) => name));
   const shown = [...fields, ...[...byName.keys()].filter((name) => !known.has(name)).map(unknownField)];
-  if (shown.length === 0) return <p className="dim">The schema names no arguments. To send some anyway, use JSON.</p>;
   return shown.map((field) => (
-    <FieldRow key={field.name} field={field} entry={byName.get(field.name)} onChange={change} />
+    <FieldRow key={field.name} field={field} entry={byName.get(field.name)} suggest={suggest} onChange={change} />
   ));
 }

@@ -1,69 +1,21 @@
 import { type ReactNode, useState } from 'react';
-import type { CallOutcome, ContentBlock } from '../../shared/capture/view.ts';
-import { formatBytes, formatDuration, plural } from '../../shared/format.ts';
+import type { CallOutcome } from '../../shared/capture/view.ts';
+import { escapeControls, formatBytes, formatDuration, plural } from '../../shared/format.ts';
 import { api } from '../api.ts';
-import { LongText, RecordTree, wholeText } from '../detail/part-view.tsx';
 import { RawView } from '../detail/raw-view.tsx';
 import { isLive, type Session } from '../session/session.ts';
 import { attempt, showRow, useStore } from '../store.ts';
 import { StatusText } from '../timeline/timeline-row.tsx';
-import { CopyButton } from '../ui/copy-button.tsx';
-import { MODIFIER } from '../ui/keys.ts';
 import { Empty, Note, Notes } from '../ui/note.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { useNow } from '../ui/use-now.ts';
-import { useLiveQuery, useQuery } from '../use-query.ts';
+import { useLiveQuery } from '../use-query.ts';
+import { Block } from './block.tsx';
 
 const TABS = [
   { id: 'result', name: 'Result' },
   { id: 'raw', name: 'Raw' },
 ];
-
-function Media({
-  path,
-  entry,
-  start,
-  mimeType,
-}: {
-  path: string;
-  entry: number;
-  start: number;
-  mimeType: string;
-}): ReactNode {
-  const { value: data } = useQuery(() => wholeText(path, entry, start), [path, entry, start]);
-  const source = data && `data:${mimeType};base64,${data}`;
-  return (
-    source &&
-    (mimeType.startsWith('image/') ? (
-      <img className="result-image" src={source} alt="Returned by the tool" />
-    ) : (
-      <audio controls src={source} />
-    ))
-  );
-}
-
-function Block({ path, entry, block }: { path: string; entry: number; block: ContentBlock }): ReactNode {
-  const label = block.type === 'json' ? block.label : block.type === 'media' ? block.mimeType : 'text';
-  const copy = async (): Promise<string> =>
-    block.type === 'json'
-      ? (await api.text(path, { entry, from: block.tree.start, length: block.tree.length })).text
-      : wholeText(path, entry, block.start);
-  return (
-    <div className="labelled">
-      <div className="line">
-        <h3 className="block-label mono dim grow">{label}</h3>
-        <CopyButton label={`Copy ${label}`} getText={copy} />
-      </div>
-      {block.type === 'json' && <RecordTree path={path} entry={entry} label={label} root={block.tree} />}
-      {block.type === 'text' && (
-        <div className="field">
-          <LongText path={path} entry={entry} string={block.start} />
-        </div>
-      )}
-      {block.type === 'media' && <Media path={path} entry={entry} start={block.start} mimeType={block.mimeType} />}
-    </div>
-  );
-}
 
 function Outcome({
   session,
@@ -73,7 +25,7 @@ function Outcome({
   outcome: CallOutcome;
 }): ReactNode {
   const { path, server } = session;
-  const isWaiting = row.status === 'waiting' && isLive(session);
+  const isWaiting = requestId !== undefined && isLive(session);
   const now = useNow(isWaiting);
   const took = isWaiting ? Math.max(0, now - server!.recordingSince! - row.t) : row.duration;
   return (
@@ -102,12 +54,16 @@ function Outcome({
         </div>
       )}
       <Notes notes={notes} />
+      {row.kind !== 'request' && (
+        <p className="dim">Sent. It is not a request, so whatever it causes is on the timeline.</p>
+      )}
       {reply?.error && (
         <Note note={{ severity: 'error', title: 'The server answered with an error', text: reply.error }} />
       )}
-      {reply?.blocks.map((block, index) => (
-        <Block key={`${reply.entry}:${index}`} path={path} entry={reply.entry} block={block} />
-      ))}
+      {!isWaiting &&
+        reply?.blocks.map((block, index) => (
+          <Block key={`${reply.entry}:${index}`} path={path} entry={reply.entry} block={block} />
+        ))}
       {reply && reply.moreBlocks > 0 && (
         <p className="dim">Raw and the timeline have {plural(reply.moreBlocks, 'more block')}.</p>
       )}
@@ -115,13 +71,44 @@ function Outcome({
   );
 }
 
-export function ResultPane({ session, tool }: { session: Session; tool: string }): ReactNode {
+interface ResultPaneProps {
+  session: Session;
+  method: string;
+  /** The request to show: the latest about a subject, or the one sent at a time. */
+  subject: string | number | undefined;
+  emptyText: string;
+}
+
+function Changes({ path, uri }: { path: string; uri: string }): ReactNode {
+  const { value: lines } = useLiveQuery(path, () => api.changes(path, uri), [uri]);
+  if (lines === null)
+    return <Empty title="Nothing to compare yet">Read it again, or subscribe and wait for an update.</Empty>;
+  if (lines?.length === 0) return <Empty title="No change">The last two reads are the same.</Empty>;
+  return (
+    <pre className="body diff">
+      {lines?.map(({ mark, text }, index) => (
+        <div key={index} data-mark={mark}>
+          {mark} {escapeControls(text)}
+        </div>
+      ))}
+    </pre>
+  );
+}
+
+export function ResultPane({ session, method, subject, emptyText }: ResultPaneProps): ReactNode {
   const { path, server } = session;
   const [tab, setTab] = useState('result');
-  const { value: outcome } = useLiveQuery(path, () => api.lastCall(path, tool), [tool]);
+  const ask = async (): Promise<CallOutcome | null> =>
+    subject === undefined
+      ? null
+      : typeof subject === 'number'
+        ? api.sentAt(path, subject)
+        : api.lastCall(path, method, subject);
+  const { value: outcome } = useLiveQuery(path, ask, [subject]);
   const unrecorded = useStore(({ unrecorded: last }) =>
-    server?.recordingProblem && last?.server === server.id && last.tool === tool ? last.text : undefined,
+    server?.recordingProblem && last?.server === server.id && last.method === method ? last.text : undefined,
   );
+  const uri = method === 'resources/read' && typeof subject === 'string' ? subject : undefined;
   let content: ReactNode;
   if (unrecorded) {
     content = (
@@ -132,12 +119,10 @@ export function ResultPane({ session, tool }: { session: Session; tool: string }
         <pre>{unrecorded}</pre>
       </div>
     );
+  } else if (tab === 'changes' && uri) {
+    content = <Changes path={path} uri={uri} />;
   } else if (outcome === null) {
-    content = (
-      <Empty title="No result yet">
-        {server ? `Fill in the form, and press Run or ${MODIFIER} Enter.` : 'This tool was not called in this capture.'}
-      </Empty>
-    );
+    content = <Empty title="No result yet">{server ? emptyText : 'This capture holds no such request.'}</Empty>;
   } else if (outcome) {
     content =
       tab === 'raw' && outcome.reply ? (
@@ -153,7 +138,12 @@ export function ResultPane({ session, tool }: { session: Session; tool: string }
   }
   return (
     <section className="pane side" aria-label="Outcome">
-      <Tabs label="Outcome" tabs={TABS} current={tab} onChange={setTab}>
+      <Tabs
+        label="Outcome"
+        tabs={uri ? [...TABS, { id: 'changes', name: 'Changes' }] : TABS}
+        current={tab}
+        onChange={setTab}
+      >
         {content}
       </Tabs>
     </section>

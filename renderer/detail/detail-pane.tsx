@@ -4,12 +4,13 @@ import { type ReactNode, useState } from 'react';
 import type { RowDetail } from '../../shared/capture/view.ts';
 import { formatCount } from '../../shared/format.ts';
 import { api } from '../api.ts';
+import { openInForm } from '../catalog/drafts.ts';
 import type { Session } from '../session/session.ts';
 import { attempt, useCursor } from '../store.ts';
-import { openInForm } from '../tools/drafts.ts';
 import { Notes } from '../ui/note.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { useLiveQuery } from '../use-query.ts';
+import { HeadersView } from './headers-view.tsx';
 import { OverviewPane } from './overview-pane.tsx';
 import { PartView } from './part-view.tsx';
 import { RawView } from './raw-view.tsx';
@@ -18,6 +19,7 @@ import { TimingView } from './timing-view.tsx';
 const TABS = [
   { id: 'message', name: 'Message' },
   { id: 'raw', name: 'Raw' },
+  { id: 'headers', name: 'Headers' },
   { id: 'timing', name: 'Timing' },
 ];
 
@@ -34,7 +36,7 @@ function UpdateStepper({
   return (
     <div className="bar line dim">
       <label className="line grow">
-        Update
+        Record
         <input
           className="field page-number"
           type="number"
@@ -45,12 +47,12 @@ function UpdateStepper({
         />
         of {formatCount(count)}
       </label>
-      <button className="icon-button" aria-label="Earlier update" disabled={at === 0} onClick={() => onChange(at - 1)}>
+      <button className="icon-button" aria-label="Earlier record" disabled={at === 0} onClick={() => onChange(at - 1)}>
         <ChevronLeft />
       </button>
       <button
         className="icon-button"
-        aria-label="Later update"
+        aria-label="Later record"
         disabled={at === count - 1}
         onClick={() => onChange(at + 1)}
       >
@@ -62,7 +64,7 @@ function UpdateStepper({
 
 function MessageView({
   session,
-  detail: { row, notes, parts, call },
+  detail: { row, notes, parts, call, http },
 }: {
   session: Session;
   detail: RowDetail;
@@ -77,6 +79,11 @@ function MessageView({
           </button>
         </div>
       )}
+      {parts.length === 1 &&
+        row.httpStatus! >= 300 &&
+        http?.parts
+          .filter(({ role }) => role === 'Response body')
+          .map((part) => <PartView key={part.entry} path={session.path} part={part} />)}
       {row.kind !== 'event' && parts.map((part) => <PartView key={part.entry} path={session.path} part={part} />)}
     </div>
   );
@@ -93,16 +100,25 @@ export function DetailPane({ session }: { session: Session }): ReactNode {
     () => (row === undefined ? undefined : api.detail(path, row, nth)),
     [row, nth],
   );
+  const isHttp = session.overview.header.target?.transport === 'http';
   if (row === undefined) return <OverviewPane session={session} />;
   return (
     <section className="pane side" aria-label="Details">
-      <Tabs label="Details" tabs={TABS} current={tab} onChange={setTab}>
+      <Tabs label="Details" tabs={TABS.filter(({ id }) => id !== 'headers' || isHttp)} current={tab} onChange={setTab}>
         {error && <p className="bar error">{error}</p>}
-        {detail?.row.kind === 'progress' && (
+        {detail && detail.row.kind !== 'request' && detail.partCount > 1 && (
           <UpdateStepper count={detail.partCount} nth={nth} onChange={(chosen) => setUpdate({ row, nth: chosen })} />
         )}
-        {detail && tab === 'message' && <MessageView session={session} detail={detail} />}
-        {detail && tab === 'raw' && <RawView path={path} parts={detail.parts} />}
+        {detail && (tab === 'headers' || (tab === 'message' && detail.row.kind === 'http')) && (
+          <HeadersView path={path} detail={detail} />
+        )}
+        {detail && tab === 'message' && detail.row.kind !== 'http' && <MessageView session={session} detail={detail} />}
+        {detail && tab === 'raw' && (
+          <RawView
+            path={path}
+            parts={detail.row.kind === 'http' ? (detail.http?.parts ?? detail.parts) : detail.parts}
+          />
+        )}
         {detail && tab === 'timing' && <TimingView session={session} detail={detail} />}
       </Tabs>
     </section>

@@ -5,6 +5,7 @@ import type { Session } from '../session/session.ts';
 import { showRow } from '../store.ts';
 import { LocalJsonTree } from '../ui/json-tree.tsx';
 import { Empty, Note } from '../ui/note.tsx';
+import { LoginPanel } from './login-panel.tsx';
 
 function Section({ title, json }: { title: string; json?: string }): ReactNode {
   return (
@@ -20,7 +21,7 @@ function Section({ title, json }: { title: string; json?: string }): ReactNode {
 }
 
 /** Shown while no row is chosen: what went wrong, and what each side said about itself. */
-export function OverviewPane({ session: { path, overview } }: { session: Session }): ReactNode {
+export function OverviewPane({ session: { path, overview, server } }: { session: Session }): ReactNode {
   const { identity, failure } = overview;
   const problems = overview.problems.filter(({ id }) => id !== 'failure');
   const link = (row: number, count: number): ReactNode => (
@@ -41,6 +42,7 @@ export function OverviewPane({ session: { path, overview } }: { session: Session
               {link(row, count)}
             </Note>
           ))}
+          {server?.login && <LoginPanel server={server} login={server.login} />}
           {identity && (
             <>
               <Section title="Server" json={identity.serverInfo} />

@@ -86,7 +86,7 @@ export function PartView({ path, part }: { path: string; part: Part }): ReactNod
       ) : (
         <div className="field text-record">
           <LongText path={path} entry={entry} />
-          <code className="dim">{terminatorOf(end)}</code>
+          {!part.isHttp && <code className="dim">{terminatorOf(end)}</code>}
         </div>
       )}
     </div>

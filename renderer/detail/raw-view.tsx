@@ -15,9 +15,11 @@ export type RawPart = Pick<Part, 'entry' | 'role' | 'size' | 'length'> & Partial
 
 /** The bytes of a record as they crossed the wire, a page at a time. */
 export function RawView({ path, parts }: { path: string; parts: RawPart[] }): ReactNode {
-  const [role, setRole] = useState<string>();
-  const part = parts.find((one) => one.role === role) ?? parts.at(-1)!;
+  const [chosen, setChosen] = useState<{ role: string; entry: number }>();
+  const part =
+    parts.find((one) => one.entry === chosen?.entry) ?? parts.find((one) => one.role === chosen?.role) ?? parts.at(-1)!;
   const { entry, size, length, end, masked, binary = false } = part;
+  const { isHttp } = part;
   const [choice, setChoice] = useState<{ entry?: number; page: number; hex: boolean }>({ page: 0, hex: false });
   const { page, hex } = choice.entry === entry ? choice : { page: 0, hex: binary };
   const pages = Math.ceil(hex ? size / HEX_PAGE : length / TEXT_PAGE);
@@ -36,14 +38,14 @@ export function RawView({ path, parts }: { path: string; parts: RawPart[] }): Re
     <>
       <div className="bar line wrap">
         {parts.length > 1 &&
-          parts.map((one) => (
-            <button key={one.role} className="pill" aria-pressed={one === part} onClick={() => setRole(one.role)}>
+          parts.slice(0, 8).map((one) => (
+            <button key={one.entry} className="pill" aria-pressed={one === part} onClick={() => setChosen(one)}>
               {one.role}
             </button>
           ))}
         <span className="dim small grow clipped">
           {formatBytes(size)}
-          {end !== undefined && part.kind !== 'event' && (
+          {end !== undefined && part.kind !== 'event' && !isHttp && (
             <>
               {' '}
               · ends with <code>{terminatorOf(end)}</code>

@@ -1,9 +1,15 @@
 import { Fragment, type ReactNode } from 'react';
 import type { RowDetail } from '../../shared/capture/view.ts';
-import { formatBytes, formatDuration } from '../../shared/format.ts';
+import { formatBytes, formatDuration, oneLine } from '../../shared/format.ts';
 import type { Session } from '../session/session.ts';
 
-export function TimingView({ session, detail: { row, parts } }: { session: Session; detail: RowDetail }): ReactNode {
+export function TimingView({
+  session,
+  detail: { row, parts, http },
+}: {
+  session: Session;
+  detail: RowDetail;
+}): ReactNode {
   const started = Date.parse(session.overview.header.started ?? '');
   const clock = (t: number): string =>
     new Date(started + t).toLocaleTimeString(undefined, {
@@ -14,7 +20,7 @@ export function TimingView({ session, detail: { row, parts } }: { session: Sessi
       fractionalSecondDigits: 3,
     });
   return (
-    <div className="body">
+    <div className="body stack">
       <dl className="facts">
         {parts.map(({ entry, role, t, from, size }) => (
           <Fragment key={entry}>
@@ -42,6 +48,19 @@ export function TimingView({ session, detail: { row, parts } }: { session: Sessi
           </>
         )}
       </dl>
+      {http && (
+        <div className="labelled">
+          <h3 className="heading">From the HTTP request</h3>
+          <dl className="facts moments">
+            {http.moments.map(([label, ms], index) => (
+              <Fragment key={index}>
+                <dt>{formatDuration(ms)}</dt>
+                <dd>{oneLine(label, 100)}</dd>
+              </Fragment>
+            ))}
+          </dl>
+        </div>
+      )}
     </div>
   );
 }

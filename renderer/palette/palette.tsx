@@ -33,7 +33,7 @@ export function Palette({ session }: { session?: Session }): ReactNode {
   const { value: tools = [] } = useQuery(() => session && api.catalog(session.path, 'tools'), [session?.path]);
   const groups: Record<string, Choice[]> = {
     Tools: tools.flatMap(({ name, hint }) =>
-      name === undefined ? [] : { label: name, hint, run: () => setPlace({ tab: 'tools', tool: name }) },
+      name === undefined ? [] : { label: name, hint, run: () => setPlace({ tab: 'tools', tools: name }) },
     ),
     Servers: servers.map(({ id, settings, state }) => ({
       label: settings.name,
@@ -42,7 +42,13 @@ export function Palette({ session }: { session?: Session }): ReactNode {
     })),
     Actions: [
       ...(session
-        ? [...serverActions(session), { label: 'Show the timeline', run: () => setPlace({ tab: 'timeline' }) }]
+        ? [
+            ...serverActions(session),
+            ...(['timeline', 'tools', 'resources', 'prompts', 'compose'] as const).map((tab) => ({
+              label: `Go to ${tab}`,
+              run: () => setPlace({ tab }),
+            })),
+          ]
         : []),
       { label: 'Add a server', run: () => select({ kind: 'welcome' }) },
       { label: 'Try the demo server', run: launchDemo },

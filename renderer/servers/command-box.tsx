@@ -2,7 +2,7 @@ import './servers.css';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { escapeControls } from '../../shared/format.ts';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
-import type { Target } from '../../shared/servers/settings.ts';
+import type { StdioTarget } from '../../shared/servers/settings.ts';
 import { api } from '../api.ts';
 import { useQuery } from '../use-query.ts';
 
@@ -12,7 +12,7 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   event.currentTarget.form?.requestSubmit();
 }
 
-function Chips({ target }: { target: Target }): ReactNode {
+function Chips({ target }: { target: StdioTarget }): ReactNode {
   const { command, args, env } = concealTarget(target).target;
   return (
     <ul className="chips line wrap" aria-label="Arguments">
@@ -51,7 +51,7 @@ export function CommandBox({ line, folder, onChange, children }: CommandBoxProps
           rows={1}
           autoFocus
           spellCheck={false}
-          placeholder="npx -y @modelcontextprotocol/server-everything"
+          placeholder="npx -y @modelcontextprotocol/server-everything, or http://localhost:3000/mcp"
           aria-invalid={error !== undefined}
           value={line}
           onChange={(event) => onChange(event.target.value)}
@@ -64,7 +64,7 @@ export function CommandBox({ line, folder, onChange, children }: CommandBoxProps
           {error}
         </p>
       ) : (
-        target && <Chips target={target} />
+        target?.transport === 'stdio' && <Chips target={target} />
       )}
     </div>
   );

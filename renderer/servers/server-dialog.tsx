@@ -2,89 +2,93 @@ import { type ReactNode, useState } from 'react';
 import type { ServerEntry } from '../../shared/api.ts';
 import { REVISIONS } from '../../shared/protocol/revisions.ts';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
-import { joinCommandLine } from '../../shared/servers/command-line.ts';
+import { lineOf } from '../../shared/servers/command-line.ts';
 import {
   DEFAULT_TIMEOUT_SECONDS,
+  headerProblem,
+  type HttpTarget,
+  looksLikeUrl,
   MAX_TIMEOUT_SECONDS,
   type ServerSettings,
   suggestName,
+  type Target,
 } from '../../shared/servers/settings.ts';
 import { isRunning, launchAdded } from '../actions.ts';
 import { api } from '../api.ts';
 import { closeDialog, openDialog, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
+import { useQuery } from '../use-query.ts';
 import { CommandBox } from './command-box.tsx';
 import { KeychainNote } from './keychain-note.tsx';
+import { ClientFields, HttpFields, TextField } from './settings-fields.tsx';
 import { type Pair, VariableRows } from './variable-rows.tsx';
+
+const NO_HTTP: HttpTarget = { transport: 'http', url: '', headers: [], tls: {}, oauth: {} };
 
 export function ServerDialog({ server, initial }: { server?: ServerEntry; initial?: ServerSettings }): ReactNode {
   const { windows, defaultFolder } = useStore((store) => store.app);
+  const stdio = initial?.target.transport === 'stdio' ? initial.target : undefined;
   const [form, setForm] = useState({
     name: initial?.name ?? '',
-    line: initial ? joinCommandLine([initial.target.command, ...initial.target.args], windows) : '',
-    folder: initial?.target.cwd ?? defaultFolder,
-    variables: Object.entries(initial?.target.env ?? {}) as Pair[],
-    inheritEnv: initial?.target.inheritEnv ?? false,
+    line: initial ? lineOf(initial.target, windows) : '',
+    folder: stdio?.cwd ?? defaultFolder,
+    variables: Object.entries(stdio?.env ?? {}) as Pair[],
+    inheritEnv: stdio?.inheritEnv ?? false,
+    http: initial?.target.transport === 'http' ? initial.target : NO_HTTP,
+    client: initial?.client ?? {},
     protocol: initial?.protocol ?? 'auto',
     timeout: String(initial?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS),
   });
   const change = (fields: Partial<typeof form>): void => setForm({ ...form, ...fields });
-  const env = Object.fromEntries(form.variables.filter(([name]) => name));
+  const isUrl = looksLikeUrl(form.line);
+  const pairs = (isUrl ? form.http.headers : form.variables).filter(([name, value]) => name || value);
 
-  const save = async (): Promise<void> => {
-    if (form.variables.some(([name, value]) => !name && value)) throw new Error('A variable has a value but no name.');
+  const targetOf = async (): Promise<Target> => {
     const parsed = await api.parseCommand(form.line, form.folder);
-    const target = { ...parsed, env: { ...env, ...parsed.env }, inheritEnv: form.inheritEnv };
+    if (parsed.transport === 'http')
+      return { ...form.http, url: parsed.url, headers: pairs.map(([name, value]) => [name, value.trim()]) };
+    return { ...parsed, env: { ...Object.fromEntries(pairs), ...parsed.env }, inheritEnv: form.inheritEnv };
+  };
+  const { value: typed } = useQuery(targetOf, [form]);
+  const save = async (): Promise<void> => {
+    const target = await targetOf();
+    const problem = pairs.some(([name]) => !name)
+      ? 'A value has no name.'
+      : target.transport === 'http' && target.headers.map(headerProblem).find(Boolean);
+    if (problem) throw new Error(problem);
+    const roots = form.client.roots?.map((root) => root.trim()).filter(Boolean);
     const name = form.name.trim() || suggestName(concealTarget(target).target);
-    const settings: ServerSettings = { name, target, protocol: form.protocol, timeoutSeconds: Number(form.timeout) };
+    const settings: ServerSettings = {
+      name,
+      target,
+      protocol: form.protocol,
+      timeoutSeconds: Number(form.timeout),
+      client: { ...form.client, roots: roots?.length ? roots : undefined },
+    };
     await (server ? api.updateServer(server.id, settings) : launchAdded(api.addServer(settings)));
   };
 
-  const action = !server ? 'Save and launch' : isRunning(server) ? 'Save and restart' : 'Save';
   return (
     <FormDialog
       title={server ? `Edit ${server.settings.name}` : 'Add a server'}
-      action={action}
+      action={server ? 'Save' : 'Save and launch'}
       onSubmit={save}
       onClose={closeDialog}
     >
       <div className="labelled">
-        Command
+        Command or URL
         <CommandBox line={form.line} folder={form.folder} onChange={(line) => change({ line })} />
       </div>
-      <div className="columns">
+      <div className="columns even">
         <label className="labelled">
           Name
           <input
             className="field"
-            placeholder="From the command"
+            placeholder="From the above"
             value={form.name}
             onChange={({ target }) => change({ name: target.value })}
           />
         </label>
-        <label className="labelled">
-          Working folder
-          <input
-            className="field mono"
-            spellCheck={false}
-            value={form.folder}
-            onChange={({ target }) => change({ folder: target.value })}
-          />
-        </label>
-      </div>
-      <div className="labelled">
-        Variables
-        <VariableRows noun="Variable" pairs={form.variables} onChange={(variables) => change({ variables })} />
-        <label className="line dim">
-          <input
-            type="checkbox"
-            checked={form.inheritEnv}
-            onChange={({ target }) => change({ inheritEnv: target.checked })}
-          />
-          Also pass all of Tapline’s own variables. A host passes only a few.
-        </label>
-      </div>
-      <div className="columns">
         <label className="labelled">
           Protocol
           <select
@@ -98,8 +102,8 @@ export function ServerDialog({ server, initial }: { server?: ServerEntry; initia
             ))}
           </select>
         </label>
-        <label className="labelled">
-          Timeout in seconds, extended by progress
+        <label className="labelled" title="Progress extends it">
+          Timeout in seconds
           <input
             className="field"
             type="number"
@@ -112,12 +116,35 @@ export function ServerDialog({ server, initial }: { server?: ServerEntry; initia
           />
         </label>
       </div>
+      {isUrl ? (
+        <HttpFields target={form.http} onChange={(http) => change({ http })} />
+      ) : (
+        <>
+          <TextField label="Working folder" value={form.folder} onChange={(folder = '') => change({ folder })} />
+          <div className="labelled">
+            Variables
+            <VariableRows noun="Variable" pairs={form.variables} onChange={(variables) => change({ variables })} />
+            <label className="line dim">
+              <input
+                type="checkbox"
+                checked={form.inheritEnv}
+                onChange={({ target }) => change({ inheritEnv: target.checked })}
+              />
+              Also pass all of Tapline’s own variables. A host passes only a few.
+            </label>
+          </div>
+        </>
+      )}
+      <ClientFields client={form.client} onChange={(client) => change({ client })} />
       {server?.remembersLegacy && (
         <p className="dim small">
           This server spoke the legacy era, so it starts without the probe. Saving makes Tapline probe again.
         </p>
       )}
-      <KeychainNote line={form.line} folder={form.folder} env={env} />
+      {server && isRunning(server) && (
+        <p className="dim small">A change to anything but the name or the roots restarts the server.</p>
+      )}
+      <KeychainNote target={typed} />
       {server && (
         <button
           type="button"

@@ -2,10 +2,16 @@ import { FolderOpen, Play } from 'lucide-react';
 import type { FormEvent, ReactNode } from 'react';
 import { create } from 'zustand';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
-import { DEFAULT_TIMEOUT_SECONDS, type ServerSettings, suggestName } from '../../shared/servers/settings.ts';
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  looksLikeUrl,
+  type ServerSettings,
+  suggestName,
+} from '../../shared/servers/settings.ts';
 import { chooseCapture, launchAdded, launchDemo } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, openDialog, useStore } from '../store.ts';
+import { useQuery } from '../use-query.ts';
 import { CommandBox } from './command-box.tsx';
 import { KeychainNote } from './keychain-note.tsx';
 
@@ -15,6 +21,7 @@ const useLine = create(() => ({ line: '' }));
 export function Welcome(): ReactNode {
   const folder = useStore(({ app }) => app.defaultFolder);
   const { line } = useLine();
+  const isUrl = looksLikeUrl(line);
   const settings = async (): Promise<ServerSettings> => {
     const target = await api.parseCommand(line, folder);
     return {
@@ -24,6 +31,7 @@ export function Welcome(): ReactNode {
       timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
     };
   };
+  const { value: typed } = useQuery(() => (line.trim() ? api.parseCommand(line, folder) : undefined), [line, folder]);
   const launch = (event: FormEvent): void => {
     event.preventDefault();
     attempt(launchAdded(settings().then(api.addServer)).then(() => useLine.setState({ line: '' })));
@@ -37,22 +45,29 @@ export function Welcome(): ReactNode {
         <img src="./icon.svg" alt="" width={40} height={40} />
         <h1>Launch an MCP server</h1>
         <p className="dim">
-          Type or paste the command that starts it. Tapline shows every byte from launch to exit, and keeps the capture.
+          Type or paste the command that starts it, or its URL. Tapline shows every byte from launch to exit, and keeps
+          the capture.
         </p>
         <form className="labelled" onSubmit={launch}>
-          <CommandBox line={line} folder={folder} onChange={(typed) => useLine.setState({ line: typed })}>
+          <CommandBox line={line} folder={folder} onChange={(text) => useLine.setState({ line: text })}>
             <button className="button primary" disabled={!line.trim()}>
               Launch
             </button>
           </CommandBox>
           <p className="dim small">
-            Starts in <code>{folder}</code>, without a shell.{' '}
+            {isUrl ? (
+              'The transport is found from the URL.'
+            ) : (
+              <>
+                Starts in <code>{folder}</code>, without a shell.
+              </>
+            )}{' '}
             <button type="button" className="link" onClick={() => attempt(configure())}>
-              Folder, variables and protocol…
+              {isUrl ? 'Headers, certificates and OAuth…' : 'Folder, variables and protocol…'}
             </button>
           </p>
         </form>
-        <KeychainNote line={line} folder={folder} />
+        <KeychainNote target={typed} />
         <div className="welcome-cards">
           <button onClick={launchDemo}>
             <strong className="line">

@@ -2,17 +2,41 @@ import type { ReactNode } from 'react';
 import type { CaptureEntry, ServerEntry } from '../../shared/api.ts';
 import type { Overview } from '../../shared/capture/view.ts';
 import { oneLine } from '../../shared/format.ts';
-import { joinCommandLine } from '../../shared/servers/command-line.ts';
-import { DEFAULT_TIMEOUT_SECONDS, type Target } from '../../shared/servers/settings.ts';
+import { asObject, tryParse } from '../../shared/json/value.ts';
+import { iconOf } from '../../shared/protocol/catalog.ts';
+import { lineOf } from '../../shared/servers/command-line.ts';
+import { DEFAULT_TIMEOUT_SECONDS, LOG_LEVELS, type LogLevel, type Target } from '../../shared/servers/settings.ts';
 import { isRunning, startServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, openDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
-import type { Selected } from './session.ts';
+import { type Selected, serverOffers } from './session.ts';
 
 const STATE_LABELS = { starting: 'starting…', stopping: 'stopping…', stopped: 'stopped', ready: '', failed: '' };
 
-function ServerControls({ server }: { server: ServerEntry }): ReactNode {
+function LogLevelPicker({ server: { id, settings } }: { server: ServerEntry }): ReactNode {
+  const choose = (level: string): void =>
+    attempt(api.updateServer(id, { ...settings, client: { ...settings.client, logLevel: level as LogLevel } }));
+  return (
+    <select
+      className="button"
+      aria-label="Log level"
+      value={settings.client?.logLevel ?? ''}
+      onChange={({ target }) => choose(target.value)}
+    >
+      <option value="" disabled>
+        Log level
+      </option>
+      {LOG_LEVELS.map((level) => (
+        <option key={level} value={level}>
+          Logs: {level}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function ServerControls({ server, hasLogging }: { server: ServerEntry; hasLogging: boolean }): ReactNode {
   const { id, state, pid, ending } = server;
   return (
     <>
@@ -20,6 +44,7 @@ function ServerControls({ server }: { server: ServerEntry }): ReactNode {
       {STATE_LABELS[state] && <span className="pill">{STATE_LABELS[state]}</span>}
       {ending && <span className="pill error">{ending}</span>}
       <span className="grow" />
+      {state === 'ready' && hasLogging && <LogLevelPicker server={server} />}
       <button className="button" onClick={() => openDialog({ kind: 'server', id })}>
         Edit
       </button>
@@ -87,12 +112,12 @@ export function SessionHeader({
 }): ReactNode {
   const windows = useStore(({ app }) => app.windows);
   const target = server?.settings.target ?? overview?.header.target;
-  const line = server?.demo
-    ? 'the bundled demo server'
-    : target && joinCommandLine([target.command, ...target.args], windows);
+  const line = server?.demo ? 'the bundled demo server' : target && lineOf(target, windows);
+  const icon = iconOf(asObject(tryParse(overview?.identity?.serverInfo ?? '')));
   const version = overview?.identity?.protocolVersion;
   return (
     <header className="session-header line">
+      {icon && <img className="icon" src={icon} alt="" />}
       <h1 className="clipped">{oneLine(server?.settings.name ?? capture!.name, 80)}</h1>
       {line && (
         <code className="dim clipped" title={line}>
@@ -104,7 +129,11 @@ export function SessionHeader({
           {oneLine(version, 30)}
         </span>
       )}
-      {server ? <ServerControls server={server} /> : <CaptureControls capture={capture!} target={target} />}
+      {server ? (
+        <ServerControls server={server} hasLogging={serverOffers(overview, 'logging')} />
+      ) : (
+        <CaptureControls capture={capture!} target={target} />
+      )}
     </header>
   );
 }

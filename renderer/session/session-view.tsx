@@ -1,16 +1,22 @@
 import './session.css';
 import type { ReactNode } from 'react';
 import { formatCount } from '../../shared/format.ts';
+import type { ListName } from '../../shared/protocol/catalog.ts';
 import { startServer } from '../actions.ts';
+import { AskDock } from '../asks/ask-dock.tsx';
+import { CatalogView } from '../catalog/catalog-view.tsx';
+import { ComposeView } from '../compose/compose-view.tsx';
 import { setPlace, type Tab, usePlace } from '../store.ts';
 import { TimelineView } from '../timeline/timeline-view.tsx';
-import { ToolsView } from '../tools/tools-view.tsx';
 import { Empty } from '../ui/note.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import type { Selected, Session } from './session.ts';
 import { SessionHeader } from './session-header.tsx';
+import type { Selected, Session } from './session.ts';
 
-const VIEWS: Record<Tab, (props: { session: Session }) => ReactNode> = { timeline: TimelineView, tools: ToolsView };
+function View({ tab, session }: { tab: Tab; session: Session }): ReactNode {
+  if (tab === 'timeline') return <TimelineView session={session} />;
+  return tab === 'compose' ? <ComposeView session={session} /> : <CatalogView key={tab} tab={tab} session={session} />;
+}
 
 function Placeholder({ selected: { server, path }, error }: { selected: Selected; error?: string }): ReactNode {
   if (error) return <Empty title="This capture cannot be opened">{error}</Empty>;
@@ -37,18 +43,24 @@ export function SessionView({
   error?: string;
 }): ReactNode {
   const { tab } = usePlace();
-  const View = VIEWS[tab];
-  const tools = session?.overview.lists.tools;
-  const tabs = [
-    { id: 'timeline' as const, name: 'Timeline' },
-    { id: 'tools' as const, name: 'Tools', count: tools && formatCount(tools.count) },
+  const countOf = (...lists: ListName[]): string | undefined => {
+    const counts = lists.flatMap((list) => session?.overview.lists[list]?.count ?? []);
+    return counts.length > 0 ? formatCount(counts.reduce((sum, count) => sum + count)) : undefined;
+  };
+  const tabs: { id: Tab; name: string; count?: string }[] = [
+    { id: 'timeline', name: 'Timeline' },
+    { id: 'tools', name: 'Tools', count: countOf('tools') },
+    { id: 'resources', name: 'Resources', count: countOf('resources', 'resourceTemplates') },
+    { id: 'prompts', name: 'Prompts', count: countOf('prompts') },
+    ...(selected.server ? [{ id: 'compose', name: 'Compose' } as const] : []),
   ];
   return (
     <>
       <SessionHeader selected={selected} overview={session?.overview} />
       <Tabs label="Views" tabs={tabs} current={tab} onChange={(id) => setPlace({ tab: id })}>
-        {session ? <View session={session} /> : <Placeholder selected={selected} error={error} />}
+        {session ? <View tab={tab} session={session} /> : <Placeholder selected={selected} error={error} />}
       </Tabs>
+      {selected.server && <AskDock server={selected.server} />}
     </>
   );
 }

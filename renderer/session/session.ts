@@ -1,5 +1,7 @@
 import type { CaptureEntry, ServerEntry } from '../../shared/api.ts';
 import type { Overview } from '../../shared/capture/view.ts';
+import { asObject, tryParse } from '../../shared/json/value.ts';
+import { offers } from '../../shared/protocol/calls.ts';
 import { useStore } from '../store.ts';
 
 /** What is chosen in the sidebar. A server that has never run has no capture. */
@@ -24,3 +26,7 @@ export function useSelected(): Selected | undefined {
 }
 
 export const isLive = (session: Selected): boolean => session.server?.recordingSince !== undefined;
+
+export function serverOffers(overview: Overview | undefined, ...path: string[]): boolean {
+  return offers(asObject(tryParse(overview?.identity?.capabilities ?? '')), ...path);
+}

@@ -67,7 +67,11 @@ function ServerItem({ server }: { server: ServerEntry }): ReactNode {
     >
       <i className={`dot ${state}`} />
       <span className="grow clipped">{settings.name}</span>
-      <small>{ending ?? settings.target.transport}</small>
+      {server.asks.length > 0 ? (
+        <small className="asking">asks you</small>
+      ) : (
+        <small>{ending ?? settings.target.transport}</small>
+      )}
     </Item>
   );
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { isOpen } from '../../shared/capture/tables.ts';
 import { plural } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { isLive, type Session } from '../session/session.ts';
@@ -30,7 +31,7 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
     [filter, start, visible],
   );
 
-  const isWaiting = isLive(session) && page?.rows.some(({ status }) => status === 'waiting') === true;
+  const isWaiting = isLive(session) && page?.rows.some(({ status }) => isOpen(status)) === true;
   const clock = useNow(isWaiting);
   const now = isWaiting ? Math.max(overview.end, clock - server!.recordingSince!) : undefined;
 
@@ -100,7 +101,7 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
               index={index}
               isSelected={row.id === selected}
               span={now ?? overview.end}
-              now={row.status === 'waiting' ? now : undefined}
+              now={isOpen(row.status) ? now : undefined}
               onChoose={choose}
             />
           );

@@ -1,4 +1,5 @@
 import { memo, type ReactNode } from 'react';
+import { isOpen } from '../../shared/capture/tables.ts';
 import type { Row } from '../../shared/capture/view.ts';
 import { formatBytes, formatClock, formatDuration } from '../../shared/format.ts';
 
@@ -25,12 +26,11 @@ function markOf({ kind, from, severity }: Row): [mark: string, tone: string, nam
 
 /** `isLive` tells a request that is still awaited from one that a saved capture never saw answered. */
 export function StatusText({ row, isLive }: { row: Row; isLive: boolean }): ReactNode {
-  const status = row.status === 'waiting' && !isLive ? 'no reply' : row.status;
-  return (
-    <span className={row.severity ?? (status === 'ok' ? 'good' : 'dim')}>
-      {(status === 'ok' || status === '' ? row.problem : undefined) ?? status}
-    </span>
-  );
+  const status = isOpen(row.status) && !isLive ? 'no reply' : row.status;
+  const isRefused = row.httpStatus! >= 400 && (status === 'no reply' || status === 'error');
+  const code = row.httpStatus && (row.kind === 'http' || isRefused) ? `HTTP ${row.httpStatus}` : undefined;
+  const tone = row.severity ?? (status === 'ok' ? 'good' : status === 'needs input' ? 'warning' : 'dim');
+  return <span className={tone}>{code ?? (status === 'ok' || status === '' ? row.problem : undefined) ?? status}</span>;
 }
 
 interface TimelineRowProps {
@@ -53,7 +53,8 @@ export const TimelineRow = memo(function TimelineRow({
   onChoose,
 }: TimelineRowProps): ReactNode {
   const [mark, tone, markName] = markOf(row);
-  const isFrame = row.kind === 'request' || row.kind === 'notification' || row.kind === 'progress';
+  const isFrame =
+    row.kind === 'request' || row.kind === 'notification' || row.kind === 'progress' || row.kind === 'http';
   const took = now === undefined ? row.duration : Math.max(0, now - row.t);
   const percent = (ms: number): string => `${(100 * ms) / (span || 1)}%`;
   const barTone = row.severity === 'error' ? 'error' : row.status === 'ok' || row.status === 'waiting' ? tone : 'dim';

@@ -5,12 +5,14 @@ interface CodeEditorProps {
   label: string;
   value: string;
   language: 'json' | 'plaintext';
+  /** A JSON Schema to complete from. */
+  schema?: string;
   /** Without it the editor is read-only. */
   onChange?(value: string): void;
 }
 
 /** One Monaco instance serves every value that it is given. Until it has loaded, the text shows plain. */
-export function CodeEditor({ label, value, language, onChange }: CodeEditorProps): ReactNode {
+export function CodeEditor({ label, value, language, schema, onChange }: CodeEditorProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const [loaded, setLoaded] = useState<{ editor: Editor; setLanguage(editor: Editor, language: string): void }>();
   const readOnly = onChange === undefined;
@@ -41,6 +43,12 @@ export function CodeEditor({ label, value, language, onChange }: CodeEditorProps
     if (loaded.editor.getValue() === value) echoes.current.clear();
     else if (!echoes.current.has(value)) loaded.editor.setValue(value);
   }, [loaded, value, language]);
+
+  useEffect(() => {
+    const model = loaded?.editor.getModel();
+    if (model && schema !== undefined)
+      void import('./monaco-completion.ts').then(({ completeFrom }) => completeFrom(model, schema));
+  }, [loaded, schema]);
 
   return (
     <div className="code-editor mono">

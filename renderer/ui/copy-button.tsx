@@ -1,7 +1,15 @@
 import { Check, Copy, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 
-export function CopyButton({ label, getText }: { label: string; getText(): Promise<string> | string }): ReactNode {
+export function CopyButton({
+  label,
+  showsLabel,
+  getText,
+}: {
+  label: string;
+  showsLabel?: boolean;
+  getText(): Promise<string> | string;
+}): ReactNode {
   const [outcome, setOutcome] = useState<'copied' | 'failed'>();
   useEffect(() => {
     const timer = setTimeout(setOutcome, 1500, undefined);
@@ -11,7 +19,7 @@ export function CopyButton({ label, getText }: { label: string; getText(): Promi
   return (
     <button
       type="button"
-      className="icon-button"
+      className={showsLabel ? 'button' : 'icon-button'}
       aria-label={label}
       title={label}
       onClick={() =>
@@ -22,6 +30,7 @@ export function CopyButton({ label, getText }: { label: string; getText(): Promi
       }
     >
       {outcome === 'copied' ? <Check className="good" /> : outcome === 'failed' ? <X className="error" /> : <Copy />}
+      {showsLabel && label}
     </button>
   );
 }

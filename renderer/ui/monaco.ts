@@ -3,6 +3,7 @@ import 'monaco-editor/features/bracketMatching/register.js';
 import 'monaco-editor/features/clipboard/register.js';
 import 'monaco-editor/features/codicon/register.js';
 import 'monaco-editor/features/find/register.js';
+import 'monaco-editor/features/suggest/register.js';
 import 'monaco-editor/features/toggleTabFocusMode/register.js';
 import 'monaco-editor/features/wordOperations/register.js';
 import { editor, KeyCode, KeyMod, languages } from 'monaco-editor/editor.js';
@@ -92,6 +93,9 @@ export function createEditor(element: HTMLElement, label: string, readOnly: bool
     tabFocusMode: true,
     tabSize: 2,
     unusualLineTerminators: 'off',
+    fixedOverflowWidgets: true,
+    quickSuggestions: { other: true, strings: true },
+    wordBasedSuggestions: 'off',
     wordWrap: 'on',
     wrappingIndent: 'none',
   });

@@ -1,0 +1,98 @@
+import './catalog.css';
+import { type ReactNode, useState } from 'react';
+import { type ListName, LISTS } from '../../shared/protocol/catalog.ts';
+import { api } from '../api.ts';
+import type { Session } from '../session/session.ts';
+import { type CatalogTab, setPlace, usePlace } from '../store.ts';
+import { ErrorBoundary } from '../ui/error-boundary.tsx';
+import { Empty, Note } from '../ui/note.tsx';
+import { Split } from '../ui/split.tsx';
+import { useQuery } from '../use-query.ts';
+import { CatalogList } from './catalog-list.tsx';
+import type { EditorProps, ListedItem } from './editor-parts.tsx';
+import { PromptEditor } from './prompt-editor.tsx';
+import { ResourceEditor } from './resource-editor.tsx';
+import { ToolEditor } from './tool-editor.tsx';
+
+const KINDS: Record<CatalogTab, { lists: ListName[]; Editor(props: EditorProps): ReactNode }> = {
+  tools: { lists: ['tools'], Editor: ToolEditor },
+  resources: { lists: ['resources', 'resourceTemplates'], Editor: ResourceEditor },
+  prompts: { lists: ['prompts'], Editor: PromptEditor },
+};
+
+const keyOf = ({ list, name, hint }: ListedItem): string | undefined =>
+  list === 'tools' || list === 'prompts' ? name : hint;
+
+function Nothing({ tab, session: { overview, server } }: { tab: CatalogTab; session: Session }): ReactNode {
+  const title = `No ${tab}`;
+  if (overview.failure)
+    return (
+      <div className="body">
+        <Note note={overview.failure.note} />
+      </div>
+    );
+  if (overview.lists[tab])
+    return <Empty title={title}>The server answered {LISTS[tab].method} with an empty list.</Empty>;
+  if (server?.state === 'starting' || overview.phases.some(({ outcome }) => server && outcome === 'waiting'))
+    return <Empty title="Waiting for the server…" />;
+  return (
+    <Empty title={title}>
+      {overview.identity
+        ? `The server does not declare the ${tab} capability, so a host would not ask for any.`
+        : `This capture holds no list of ${tab}.`}
+    </Empty>
+  );
+}
+
+export function CatalogView({ tab, session }: { tab: CatalogTab; session: Session }): ReactNode {
+  const { path, overview } = session;
+  const { lists, Editor } = KINDS[tab];
+  const fetchList = async (list: ListName): Promise<ListedItem[]> =>
+    (await api.catalog(path, list)).map((item, index) => Object.assign(item, { list, index }));
+  const { value: items } = useQuery(
+    async () => (await Promise.all(lists.map(fetchList))).flat(),
+    [path, lists.map((list) => overview.lists[list]?.revision).join()],
+  );
+  const key = usePlace()[tab];
+  // A name can be missing or doubled, so a click also remembers its place.
+  const [clicked, setClicked] = useState(0);
+  if (!lists.some((list) => overview.lists[list]?.count)) return <Nothing tab={tab} session={session} />;
+  if (!items?.length) return undefined;
+
+  const current =
+    items[clicked] && keyOf(items[clicked]) === key
+      ? clicked
+      : Math.max(
+          0,
+          items.findIndex((item) => key !== undefined && keyOf(item) === key),
+        );
+  const item = items[current]!;
+  const choose = (chosen: number): void => {
+    setClicked(chosen);
+    setPlace({ [tab]: keyOf(items[chosen]!) });
+  };
+  return (
+    <Split
+      id="catalog"
+      panes={[
+        {
+          name: 'list',
+          size: '21%',
+          minSize: 150,
+          content: <CatalogList noun={LISTS[tab].noun} items={items} current={current} onChoose={choose} />,
+        },
+        {
+          name: 'entry',
+          minSize: 480,
+          content: (
+            <div className="pane">
+              <ErrorBoundary key={keyOf(item) ?? current}>
+                <Editor session={session} item={item} />
+              </ErrorBoundary>
+            </div>
+          ),
+        },
+      ]}
+    />
+  );
+}

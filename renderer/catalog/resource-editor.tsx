@@ -1,0 +1,92 @@
+import { type ReactNode, useMemo } from 'react';
+import { messageOf, oneLine } from '../../shared/format.ts';
+import { parseUriTemplate } from '../../shared/protocol/uri-template.ts';
+import { textField } from '../../shared/schema/fields.ts';
+import { api } from '../api.ts';
+import { serverOffers } from '../session/session.ts';
+import { attempt } from '../store.ts';
+import { LocalJsonTree } from '../ui/json-tree.tsx';
+import { useEntries } from './drafts.ts';
+import {
+  About,
+  EditorFrame,
+  type EditorProps,
+  obstacleOf,
+  Preview,
+  SendButton,
+  useCompletions,
+  useDefinition,
+} from './editor-parts.tsx';
+import { Form } from './form.tsx';
+import { ResultPane } from './result-pane.tsx';
+
+export function ResourceEditor({ session, item }: EditorProps): ReactNode {
+  const { server, overview } = session;
+  const address = item.hint ?? '';
+  const definition = useDefinition({ session, item });
+  const {
+    template,
+    fields = [],
+    problem,
+  } = useMemo(() => {
+    try {
+      const parsed = item.list === 'resourceTemplates' ? parseUriTemplate(address) : undefined;
+      return { template: parsed, fields: parsed?.variables.map((name) => textField(name, false)) };
+    } catch (error) {
+      return { problem: messageOf(error) };
+    }
+  }, [address, item.list]);
+  const [entries, setEntries] = useEntries(session, `resources/read ${address}`);
+  const suggest = useCompletions(session, { type: 'ref/resource', uri: address }, entries);
+  const uri = template?.expand(Object.fromEntries(entries.map(({ name, text }) => [name, text]))) ?? address;
+  const disabled = obstacleOf(session) !== undefined || problem !== undefined;
+  const isSubscribed = server?.subscriptions.includes(uri) === true;
+
+  const bar = (
+    <>
+      <h2 className="grow clipped">{oneLine(item.name ?? address, 200)}</h2>
+      {serverOffers(overview, 'resources', 'subscribe') && (
+        <button
+          className="button"
+          aria-pressed={isSubscribed}
+          disabled={disabled}
+          title="Read it again at each update"
+          onClick={() => attempt(api.setSubscribed(server!.id, uri, !isSubscribed))}
+        >
+          Subscribe
+        </button>
+      )}
+      <SendButton
+        name="Read"
+        disabled={disabled}
+        onSend={() => attempt(api.send(server!.id, { method: 'resources/read', params: JSON.stringify({ uri }) }))}
+      />
+    </>
+  );
+  return (
+    <EditorFrame
+      session={session}
+      bar={bar}
+      result={
+        <ResultPane
+          session={session}
+          method="resources/read"
+          subject={uri}
+          emptyText="Press Read to see the contents."
+        />
+      }
+    >
+      <div className="body stack">
+        <About item={item} />
+        <Form fields={fields} entries={entries} suggest={suggest} onChange={setEntries} />
+        <Preview title="Will be read" json={problem ? undefined : JSON.stringify(uri)} problem={problem} />
+        {definition && (
+          <div className="labelled">
+            <h3 className="heading">As listed</h3>
+            <LocalJsonTree label="As listed" json={definition} />
+          </div>
+        )}
+      </div>
+    </EditorFrame>
+  );
+}

@@ -1,0 +1,32 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import { showToast, useStore } from './store.ts';
+
+const UNDO_MS = 15_000;
+
+/** A problem stays until it is dismissed. An offer to undo passes by itself. */
+export function Toast(): ReactNode {
+  const toast = useStore((store) => store.toast);
+  useEffect(() => {
+    const timer = toast?.undo && setTimeout(showToast, UNDO_MS, undefined);
+    return () => clearTimeout(timer);
+  }, [toast]);
+  if (!toast) return undefined;
+  const undo = (): void => {
+    toast.undo!();
+    showToast(undefined);
+  };
+  return (
+    <div className="toast line" role={toast.undo ? 'status' : 'alert'}>
+      <p className="prose grow">{toast.text}</p>
+      {toast.undo && (
+        <button className="button" onClick={undo}>
+          Undo
+        </button>
+      )}
+      <button className="icon-button" aria-label="Dismiss" onClick={() => showToast(undefined)}>
+        <X />
+      </button>
+    </div>
+  );
+}
