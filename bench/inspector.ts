@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { CACHE, npm } from '../scripts/lib/run.js';
 import { recentNode } from '../scripts/lib/recent-node.js';
+import { CACHE, npm } from '../scripts/lib/run.js';
 
 export const INSPECTOR_VERSION = '2.19.0';
 

@@ -60,3 +60,14 @@ export function npm(args, cwd = ROOT) {
     { cwd },
   );
 }
+
+/**
+ * npm puts its packages' programs on PATH. A server must not find what it would lack in a host.
+ * @type {() => void}
+ */
+export function dropNpmPath() {
+  const folders = (process.env.PATH ?? '').split(path.delimiter);
+  process.env.PATH = folders
+    .slice(folders.findLastIndex((folder) => folder.endsWith('node-gyp-bin')) + 1)
+    .join(path.delimiter);
+}
