@@ -92,6 +92,8 @@ test('a crash gives the exit code or signal, the last stderr and the call in fli
 test('a reply that cannot be accepted is told apart from a hang', async ({ cli }) => {
   const cases: [string[], string][] = [
     [['malformed'], 'reply to tools/call malformed is not valid JSON'],
+    [['no_id'], 'is an error with no id: Parse error'],
+    [['spread'], 'spread over several lines'],
     [['string_id'], 'came with the id "3", a string'],
     [['deep', 'levels=100000'], 'nested more than 1,000 levels'],
     [['large', 'bytes=260000000'], 'over 256 MB'],
@@ -111,4 +113,15 @@ test('progress extends a timeout, and silence ends in a cancellation', async ({ 
   const hung = await cli.against(faulty(), ['call', 'hang', '--timeout', '4']);
   expect(hung).toMatchObject({ code: 3, stderr: expect.stringContaining('tools/call hang timed out') });
   expect(sentIn(hung.records).at(-1)).toMatchObject({ method: 'notifications/cancelled', params: { requestId: 3 } });
+});
+
+test('a reply that is understood but wrong gets a warning', async ({ cli }) => {
+  expect(await cli.against(faulty(), ['call', 'no_result'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('needs "result" or "error"'),
+  });
+  expect((await cli.against(faulty(), ['call', 'bom'])).stderr).toMatch(/byte order mark[^]*CRLF/);
+  expect((await cli.against(faulty('--version', '1999-01-01'), ['list'])).stderr).toContain(
+    '1999-01-01, which does not exist',
+  );
 });

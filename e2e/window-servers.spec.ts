@@ -150,13 +150,15 @@ test('quitting ends the whole process tree', async ({ open, scratch }) => {
 test('after kill -9, everything that had been shown reopens', async ({ open }) => {
   const first = await open({ args: ['--', ...faulty()] });
   await first.call('echo', { text: 'before the kill' });
+  await first.call('daemon');
+  const daemon = Number(/\d+/.exec(await first.outcome.locator('pre', { hasText: 'daemon' }).innerText()));
   await first.call('hang');
   await first.tab('Timeline').click();
   await expect(first.rows('hang')).toContainText('waiting');
   const count = await first.rows().count();
   const pid = Number(/\d+/.exec(await first.page.getByText(/^pid /).innerText()));
   first.app.process().kill('SIGKILL');
-  await expect.poll(() => isAlive(pid)).toBe(false);
+  await expect.poll(() => [pid, daemon].filter(isAlive)).toEqual([]);
 
   const second = await open();
   await second.sidebar('Captures').click();

@@ -14,7 +14,7 @@ test('the filter narrows the rows, suggests terms and names a wrong one', async 
   await ui.filter('is:wrong');
   await expect(ui.page.getByRole('alert')).toContainText('is: takes error');
   await ui.field('Filter').fill('tool:ec');
-  await expect(ui.page.getByRole('option')).toHaveText(['tool:echo']);
+  await expect(ui.field('Suggestions').getByRole('option')).toHaveText(['tool:echo']);
   await ui.field('Filter').press('ArrowDown');
   await ui.field('Filter').press('Enter');
   await expect(ui.rows()).toHaveText([/a needle/]);

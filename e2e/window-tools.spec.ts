@@ -29,6 +29,8 @@ test('a form sends exactly what was typed, and nothing else', async ({ ui }) => 
   await ui.button('show in timeline').click();
   await ui.button('Open in its form').click();
   await expect(ui.field('Will be sent')).toHaveText(sent);
+  await ui.button('Undo').click();
+  await expect(ui.field('Will be sent')).not.toContainText('"id"');
 });
 
 test('JSON typed in the editor is sent as it is', async ({ ui }) => {

@@ -79,6 +79,23 @@ const TOOLS = {
       ),
   ],
   malformed: [object(), ({ id }) => void write(`{"jsonrpc":"2.0","id":${id},"result":{"value":NaN}}\n`)],
+  no_id: [object(), () => void send({ id: null, error: { code: -32700, message: 'Parse error' } })],
+  spread: [
+    object(),
+    ({ id }) => void write(`${JSON.stringify({ jsonrpc: '2.0', id, result: asText('pretty') }, undefined, 2)}\n`),
+  ],
+  no_result: [object(), ({ id }) => void send({ id })],
+  daemon: [
+    object(),
+    () => {
+      const daemon = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 120000)'], {
+        detached: true,
+        stdio: 'ignore',
+      });
+      daemon.unref();
+      return asText(`daemon ${daemon.pid}`);
+    },
+  ],
   string_id: [object(), ({ id }) => void send({ id: String(id), result: asText('misaddressed') })],
   markup: [object(), () => asText('<img src=x onerror="document.title=1"> \x1b[2J\x9b31m\u202e')],
   ask: [
@@ -199,7 +216,7 @@ async function handle(line) {
         error: { code: -32022, message: 'Unsupported', data: { supported: ['2031-01-01'], requested: '2026-07-28' } },
       });
     if (flags.probe === 'invalid') {
-      process.stderr.write('WARNING validation failed\n'.repeat(8000));
+      process.stderr.write('WARNING Failed to validate request\n'.repeat(8000));
       return send({ id, error: { code: -32602, message: 'Invalid request parameters' } });
     }
   }

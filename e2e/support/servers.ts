@@ -11,6 +11,7 @@ const node =
 
 export const faulty = node('e2e/servers/faulty.js');
 export const modern = node('e2e/servers/modern.js');
+export const tasks = node('e2e/servers/tasks.js');
 export const everything = node('node_modules/@modelcontextprotocol/server-everything/dist/index.js');
 export const filesystem = node('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
 

@@ -37,6 +37,10 @@ export class Ui {
     return this.region('Outcome');
   }
 
+  get question() {
+    return this.region('Question');
+  }
+
   get statusBar() {
     return this.page.getByRole('contentinfo');
   }
@@ -58,10 +62,14 @@ export class Ui {
     await expect(this.handshake).toContainText(/Catalog.*\d tools?/);
   }
 
-  async openTool(name: string) {
-    await this.tab('Tools').click();
-    await this.field('Filter tools').fill(name);
+  async open(tab: 'Tools' | 'Resources' | 'Prompts', name: string) {
+    await this.tab(tab).click();
+    await this.field(`Filter ${tab.toLowerCase()}`).fill(name);
     await this.page.getByRole('option', { name, exact: true }).click();
+  }
+
+  openTool(name: string) {
+    return this.open('Tools', name);
   }
 
   async call(name: string, values: Record<string, string> = {}) {

@@ -131,3 +131,24 @@ test('suggestions complete the last word', () => {
   expect(suggest('tool:')).toEqual(['tool:get-sum ', 'tool:"my tool" ']);
   expect(suggest('tool:get-s')).toEqual(['tool:get-sum ']);
 });
+
+test('what a server logs about the probe is one row under it, and its own logs stay apart', () => {
+  const stderr = (raw: string): Step => ({ from: 'server', kind: 'stderr', raw });
+  const probe = frame('client', '"id":1,"method":"server/discover"');
+  const handshake = [frame('client', '"id":2,"method":"initialize"'), frame('server', '"id":2,"result":{}')];
+  const { rows, order } = index([
+    probe,
+    stderr('Starting'),
+    stderr('31 validation errors for ClientRequest'),
+    stderr('  Input should be ping'),
+    ...handshake,
+    stderr('Ready'),
+  ]);
+  expect(order.map((row) => `${rows.kindOf(row)} ${rows.entryCount.get(row)}`)).toEqual([
+    'request 1',
+    'stderr 2',
+    'stderr 1',
+    'request 2',
+    'stderr 1',
+  ]);
+});
