@@ -21,7 +21,11 @@ export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 59_950) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 2 : 1))} s`;
   const seconds = Math.round(ms / 1000);
-  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  const [large, small, units] =
+    seconds < 3600
+      ? [Math.floor(seconds / 60), seconds % 60, ['min', 's']]
+      : [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, ['h', 'min']];
+  return `${large} ${units[0]}${small > 0 ? ` ${small} ${units[1]}` : ''}`;
 }
 
 /** Seconds since the start of a capture. */

@@ -23,7 +23,8 @@ export function LoginPanel({ server, login }: { server: ServerEntry; login: Logi
     Asked: askedScope ? `${askedScope} (from ${scopeSource})` : 'No scope',
     Granted: grantedScope ?? 'As asked',
     Expires: expiry,
-    Kept: `${hasKeychain ? 'In the keychain' : 'In memory, as there is no keychain'}, ${hasRefreshToken ? 'with a' : 'with no'} refresh token`,
+    Kept: hasKeychain ? 'In the keychain' : 'In memory, as there is no keychain',
+    Renewal: hasRefreshToken ? 'By its refresh token' : 'No refresh token',
   };
   const change = (action: 'refresh' | 'expire' | 'forget') => (): void => attempt(api.changeLogin(server.id, action));
   return (

@@ -72,6 +72,13 @@ export function ServerDialog({ server, initial }: { server?: ServerEntry; initia
     <FormDialog
       title={server ? `Edit ${server.settings.name}` : 'Add a server'}
       action={server ? 'Save' : 'Save and launch'}
+      aside={
+        server && (
+          <button type="button" className="button danger" onClick={() => openDialog({ kind: 'remove', id: server.id })}>
+            Remove server…
+          </button>
+        )
+      }
       onSubmit={save}
       onClose={closeDialog}
     >
@@ -145,15 +152,6 @@ export function ServerDialog({ server, initial }: { server?: ServerEntry; initia
         <p className="dim small">A change to anything but the name or the roots restarts the server.</p>
       )}
       <KeychainNote target={typed} />
-      {server && (
-        <button
-          type="button"
-          className="link error dialog-aside"
-          onClick={() => openDialog({ kind: 'remove', id: server.id })}
-        >
-          Remove server…
-        </button>
-      )}
     </FormDialog>
   );
 }

@@ -35,6 +35,8 @@ export function Modal({ label, onClose, className = '', closesOnOutsideClick, ch
 interface FormDialogProps {
   title: string;
   action: string;
+  /** Stands opposite the buttons. */
+  aside?: ReactNode;
   danger?: boolean;
   disabled?: boolean;
   /** A failure is shown in the dialog, which stays open with all that was typed. */
@@ -46,6 +48,7 @@ interface FormDialogProps {
 export function FormDialog({
   title,
   action,
+  aside,
   danger,
   disabled,
   onSubmit,
@@ -68,7 +71,8 @@ export function FormDialog({
             {status.problem}
           </p>
         )}
-        <div className="line">
+        <div className="line dialog-buttons">
+          {aside}
           <span className="grow" />
           <button type="button" className="button" onClick={onClose}>
             Cancel

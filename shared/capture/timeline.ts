@@ -109,7 +109,11 @@ export class Timeline {
       rows.setStatus(row, 'waiting');
       connection.exchanges.set(
         record.exchange,
-        (exchange = { row, requestKey: earlier?.requestKey, isOptional: data.optional === true }),
+        (exchange = {
+          row,
+          requestKey: earlier?.requestKey,
+          isOptional: data.optional === true || rows.methodOf(rows.rootOf(row)) === 'server/discover',
+        }),
       );
     }
     const { row } = exchange;

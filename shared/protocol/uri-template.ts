@@ -1,4 +1,4 @@
-import { parse } from 'uri-template';
+import { parseTemplate } from 'url-template';
 import { tryParse } from '../json/value.ts';
 
 export interface UriTemplate {
@@ -7,25 +7,20 @@ export interface UriTemplate {
   expand(values: Record<string, string>): string;
 }
 
+const EXPRESSION = /\{[+#./;?&]?([^{}]+)\}/g;
+
 /** RFC 6570. */
 export function parseUriTemplate(text: string): UriTemplate {
-  let template: ReturnType<typeof parse>;
-  try {
-    template = parse(text);
-  } catch {
-    throw new Error(`${text} is not a valid URI template (RFC 6570).`);
-  }
-  const variables = template.ast.parts.flatMap((part) => (part.type === 'expression' ? part.variables : []));
-  const valueOf = (name: string, typed: string): unknown => {
-    const isExploded = variables.some((variable) => variable.name === name && variable.modifier?.type === 'explode');
-    return (isExploded && /^[[{]/.test(typed) && tryParse(typed)) || typed;
-  };
+  if (/[{}]/.test(text.replace(EXPRESSION, ''))) throw new Error(`${text} is not a valid URI template (RFC 6570).`);
+  const specs = Array.from(text.matchAll(EXPRESSION), (match) => match[1]!.split(',')).flat();
+  const valueOf = (name: string, typed: string): unknown =>
+    (specs.includes(`${name}*`) && /^[[{]/.test(typed) && tryParse(typed)) || typed;
   return {
-    variables: [...new Set(variables.map(({ name }) => name))],
+    variables: [...new Set(specs.map((spec) => spec.replace(/\*$|:\d+$/, '')))],
     expand: (values) =>
-      template.expand(
+      parseTemplate(text).expand(
         Object.fromEntries(
-          Object.entries(values).flatMap(([name, typed]) => (typed ? [[name, valueOf(name, typed)]] : [])),
+          Object.entries(values).flatMap(([name, typed]) => (typed ? [[name, valueOf(name, typed) as string]] : [])),
         ),
       ),
   };

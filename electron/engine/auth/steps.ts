@@ -1,7 +1,7 @@
 /** Puts OAuth on the timeline: each request that the SDK makes, and each step with what was expected and what came. */
 import type { FetchLike } from '@modelcontextprotocol/client';
 import type { Evidence } from '../../../shared/capture/record.ts';
-import { clip, messageOf } from '../../../shared/format.ts';
+import { clip, messageOf, percentDecode } from '../../../shared/format.ts';
 import { placeholderOf } from '../../../shared/secrets/masker.ts';
 import { Failure } from '../failure.ts';
 import { readBody } from '../http/bodies.ts';
@@ -95,7 +95,7 @@ export class Steps {
       placeholderOf(this.context.recorder.masker.add(field, secret));
     const unescaped = (text: string): string => JSON.parse(`"${text}"`) as string;
     return body
-      .replace(SECRET_IN_FORM, hide)
+      .replace(SECRET_IN_FORM, (secret, field: string) => hide(percentDecode(secret), field))
       .replace(SECRET_IN_JSON, (secret, field: string) => hide(unescaped(secret), field));
   }
 }

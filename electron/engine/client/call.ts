@@ -71,9 +71,11 @@ export class Call {
   private async prepare(): Promise<string | undefined> {
     const { connection, tool, params, options } = this;
     if (tool === undefined) return params;
-    const { era, capabilities } = connection.agreement;
+    const { era, capabilities, identity } = connection.agreement;
     const mayNeedTask =
-      era === 'legacy' && options.task !== undefined && offers(capabilities, 'tasks', 'requests', 'tools', 'call');
+      identity.protocolVersion === '2025-11-25' &&
+      options.task !== undefined &&
+      offers(capabilities, 'tasks', 'requests', 'tools', 'call');
     if (!connection.tools.isKnown && (mayNeedTask || (era === 'modern' && connection.isHttp)))
       await fetchList(connection, 'tools');
     const isRequired =

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import http from 'node:http';
 import type { LookupFunction, Socket } from 'node:net';
 import { pipeline, type Readable } from 'node:stream';
-import type { SecureContext, TLSSocket } from 'node:tls';
+import tls, { type SecureContext, type TLSSocket } from 'node:tls';
 import zlib from 'node:zlib';
 import { getProxyForUrl } from 'proxy-from-env';
 import type { HttpPart, Side } from '../../../shared/capture/record.ts';
@@ -172,6 +172,9 @@ export class HttpClient {
     };
     const route = isSecure ? await this.secureRoute(url, proxy) : { agent: this.plain };
     const { request: start } = isSecure ? await import('node:https') : http;
+    // Through a proxy, Node does not know which address the certificate must name.
+    const checkServerIdentity: typeof tls.checkServerIdentity = (_, certificate) =>
+      tls.checkServerIdentity(hostnameOf(url), certificate);
     const signal = AbortSignal.any([this.closing.signal, ...(request.signal ? [request.signal] : [])]);
     const options = {
       ...head,
@@ -181,6 +184,7 @@ export class HttpClient {
       port: peer.port || (isSecure ? 443 : 80),
       lookup,
       autoSelectFamily: true,
+      checkServerIdentity,
       signal,
     };
 
@@ -227,9 +231,9 @@ export class HttpClient {
 
   /** The client certificate is a credential, so only the server's own origin is shown it. */
   private secureRoute(url: URL, proxy: URL | undefined): Promise<{ agent: http.Agent; secureContext: SecureContext }> {
-    const { tls } = this.target;
+    const files = this.target.tls;
     const create = async (): Promise<{ agent: http.Agent; secureContext: SecureContext }> => {
-      const secureContext = secureContextFor(url.origin === new URL(this.target.url).origin ? tls : { ca: tls.ca });
+      const secureContext = secureContextFor(url.origin === new URL(this.target.url).origin ? files : { ca: files.ca });
       const options = { keepAlive: true, timeout: IDLE_SOCKET_MS };
       const agent = proxy
         ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options)
