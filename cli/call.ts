@@ -8,7 +8,7 @@ import { membersOf, objectOf, withMember } from '../shared/json/write.ts';
 import { type Field, fieldsOf } from '../shared/schema/fields.ts';
 import { jsonOfPair } from '../shared/schema/pairs.ts';
 import { splitAssignment } from '../shared/servers/command-line.ts';
-import { type ExitCode, status, warn } from './output.ts';
+import { type ExitCode, printDiagnosis, status, warn } from './output.ts';
 import { jsonOfFlag, printReply, progressPrinter } from './reply.ts';
 import { type SessionFlags, withServer } from './session.ts';
 
@@ -54,8 +54,8 @@ export async function call(
 
   const run = async (connection: Connection, signal: AbortSignal): Promise<ExitCode> => {
     let json = given;
+    const fields = await fieldsOfTool(connection, tool);
     if (pairs.length > 0) {
-      const fields = await fieldsOfTool(connection, tool);
       const typed = (key: string, text: string): string =>
         jsonOfPair(
           key,
@@ -78,7 +78,15 @@ export async function call(
       onProgress: progressPrinter(),
       onTask: taskPrinter(),
     } as const;
-    return printReply(await new Call(connection, 'tools/call', params, options).run(), flags.json ? 'json' : 'tool');
+    const reply = await new Call(connection, 'tools/call', params, options).run();
+    const code = printReply(reply, flags.json ? 'json' : 'tool');
+    const definition = connection.tools.find(tool);
+    if (definition?.get('outputSchema') && !reply.failed) {
+      const notes = (await import('../electron/engine/checks.ts')).notesOnCall(definition, json, reply.value());
+      for (const { title, text, evidence } of notes.filter(({ severity }) => severity === 'error'))
+        printDiagnosis({ message: `${title}. ${text}`, evidence });
+    }
+    return code;
   };
   return withServer(flags, words, { run });
 }

@@ -25,7 +25,7 @@ export function progressPrinter(): (progress: JsonObject) => void {
   const pause = process.stderr.isTTY ? 100 : 1000;
   let printedAt = -Infinity;
   return ({ progress, total, message }) => {
-    if (performance.now() - printedAt < pause) return;
+    if (performance.now() - printedAt < pause && progress !== total) return;
     printedAt = performance.now();
     status(
       `progress ${Number(progress)}${typeof total === 'number' ? ` of ${total}` : ''} ${asString(message) ?? ''}`.trim(),

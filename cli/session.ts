@@ -1,6 +1,6 @@
 /** Runs one piece of work against a server: launch, handshake, the work, and an orderly stop. */
 import os from 'node:os';
-import { resolveTarget } from '../electron/engine/arguments.ts';
+import { type ResolvedTarget, resolveTarget } from '../electron/engine/arguments.ts';
 import { loginsInMemory } from '../electron/engine/auth/login.ts';
 import { Recorder } from '../electron/engine/capture/recorder.ts';
 import { maskerFor } from '../electron/engine/capture/target-masker.ts';
@@ -11,9 +11,9 @@ import { within } from '../electron/engine/waiting.ts';
 import { PROBLEMS } from '../shared/capture/problems.ts';
 import { clip } from '../shared/format.ts';
 import { JsonSpan } from '../shared/json/span.ts';
-import { missingSecrets, revealTarget } from '../shared/secrets/conceal.ts';
-import { labelsIn, variableOf } from '../shared/secrets/masker.ts';
-import type { Target } from '../shared/servers/settings.ts';
+import { type Concealed, missingSecrets, revealTarget } from '../shared/secrets/conceal.ts';
+import { variableOf } from '../shared/secrets/masker.ts';
+import { splitAssignment } from '../shared/servers/command-line.ts';
 import { type AnswerFlags, terminalAsker } from './answers.ts';
 import { exit, type ExitCode, maskStderr, status, warn } from './output.ts';
 import { recordTo } from './record-to.ts';
@@ -33,19 +33,18 @@ function printLog(params: JsonSpan | undefined): void {
   );
 }
 
-/** Only the window can open the keychain, so here a saved server's secrets come from variables. */
-function withSecrets(target: Target): Target {
-  const given = target.transport === 'stdio' ? target.env : {};
-  const nameOf = (label: string): string => (label in given ? label : variableOf(label));
+/** Only the window can open the keychain, so here a placeholder's value comes from the variable of its name. */
+function withSecrets({ settings: { target }, secrets = {} }: ResolvedTarget, flags: TargetFlags): Concealed {
+  const given = Object.fromEntries((flags.env ?? []).map((pair) => splitAssignment(pair)!));
   const valueOf = (label: string): string | undefined =>
-    [given[nameOf(label)], process.env[nameOf(label)]].find(
-      (value) => value !== undefined && labelsIn(value).length === 0,
-    );
-  const labels = missingSecrets({ target, secrets: {} });
-  const missing = labels.filter((label) => valueOf(label) === undefined).map(nameOf);
+    [label, variableOf(label)].map((name) => given[name] ?? process.env[name]).find((value) => value !== undefined);
+  const labels = missingSecrets({ target, secrets });
+  const missing = labels.filter((label) => valueOf(label) === undefined).map(variableOf);
   if (missing.length > 0)
-    throw new UsageError(`This server's secrets are not on disk. Set ${missing.join(', ')} in the environment.`);
-  return revealTarget({ target, secrets: Object.fromEntries(labels.map((label) => [label, valueOf(label)!])) });
+    throw new UsageError(
+      `This server needs values that are not on disk. Set ${missing.join(', ')} in the environment.`,
+    );
+  return { target, secrets: { ...secrets, ...Object.fromEntries(labels.map((label) => [label, valueOf(label)!])) } };
 }
 
 export interface Work extends Pick<ConnectionOptions, 'onNotification' | 'onFrame'> {
@@ -55,13 +54,15 @@ export interface Work extends Pick<ConnectionOptions, 'onNotification' | 'onFram
 export async function withServer(flags: SessionFlags, words: string[], work: Work): Promise<ExitCode> {
   const resolved = await resolveTarget(flags, words, process.cwd());
   if (!resolved) throw new UsageError('Name the server: put its command after --, or use --url URL or --server NAME.');
-  const settings = resolved.savedId
-    ? { ...resolved.settings, target: withSecrets(resolved.settings.target) }
-    : resolved.settings;
+  const concealed = withSecrets(resolved, flags);
+  const settings = { ...resolved.settings, target: revealTarget(concealed) };
   const ask = terminalAsker(flags, settings.timeoutSeconds * 1000);
-  const masker = maskerFor(settings.target);
+  const masker = maskerFor(concealed);
   maskStderr((text) => masker.text(text));
-  const recorder = new Recorder(masker, flags.record === undefined ? undefined : recordTo(flags.record, settings));
+  const recorder = new Recorder(
+    masker,
+    flags.record === undefined ? undefined : recordTo(flags.record, resolved.settings),
+  );
 
   let hasWarnedOfNoise = false;
   const quirks = new Set<string>();

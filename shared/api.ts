@@ -1,6 +1,10 @@
 /** The contract between the engine and the renderer. Electron's IPC and `--browser` both carry it. */
 import type { CaptureQueries } from './capture/view.ts';
+import type { Difference } from './compare/json-diff.ts';
+import type { Export, ExportFormat } from './hosts/write-config.ts';
 import type { Ask, AskAnswer } from './protocol/asks.ts';
+import type { Violation } from './schema/validate.ts';
+import type { SavedCall } from './servers/saved-calls.ts';
 import type { ServerSettings, Target } from './servers/settings.ts';
 
 export type ServerState = 'stopped' | 'starting' | 'ready' | 'stopping' | 'failed';
@@ -10,6 +14,13 @@ export interface ServerEntry {
   /** With placeholders where the secrets are. */
   settings: ServerSettings;
   demo: boolean;
+  source?: ServerSource;
+  /** The files and folders whose change restarts it. */
+  watch?: string[];
+  /** Whether the user has seen what would run, as it now is. */
+  isApproved: boolean;
+  /** Goes up when its history or its saved calls change. */
+  callsRevision: number;
   state: ServerState;
   pid?: number;
   /** A word or two for the sidebar, such as `exit 1`. */
@@ -85,37 +96,125 @@ export type AppEvent =
   /** A reply that came while recording was off, and so is in no capture. */
   | { type: 'unrecorded'; server: string; method: string; text: string };
 
-export interface Commands {
+/** Where an imported server came from. */
+export interface ServerSource {
+  host: string;
+  name: string;
+  file?: string;
+}
+
+export interface RunPlace {
+  capture: string;
+  t: number;
+}
+
+/** One call of a tool. Its arguments and its result are in its capture. */
+export interface Run extends RunPlace {
+  at: number;
+  ms: number;
+  status: 'ok' | 'error' | 'tool error' | 'cancelled' | 'no reply';
+  /** The same for every run with the same arguments. */
+  key: string;
+  preview: string;
+}
+
+export interface SavedCallEntry extends SavedCall {
+  key: string;
+  isReadOnly: boolean;
+  /** The user lets it be run again automatically, though it is not read-only. */
+  isAllowed: boolean;
+  /** Its last two, newest first. */
+  runs: Run[];
+}
+
+export interface SavedCalls {
+  file: string;
+  calls: SavedCallEntry[];
+  problems: string[];
+}
+
+export interface Verdict {
+  violations: Violation[];
+  /** Why nothing is known. */
+  unchecked?: string;
+}
+
+export type ConfigSource = { file: string } | { text: string };
+
+export interface ConfigPreview {
+  file?: string;
+  host: string;
+  entries: { name: string; target?: Target; problem?: string }[];
+  /** The names in a .env file. */
+  variables?: string[];
+  problem?: string;
+}
+
+export interface AppCommands {
   state(): AppState;
   takeRequest(): { select?: Selection; error?: string };
+  /** Null if none was chosen. */
+  pickFile(kind: 'capture' | 'any'): string | null;
+  openLink(url: string): void;
+  /** Returns its full path. */
+  openCapture(path: string): string;
+  deleteCaptures(paths: string[]): void;
+  /** The JSON Schema of each method's params. */
+  protocolSchemas(): Record<string, string>;
+  validate(schema: string, json: string): Verdict;
+}
+
+export interface ServerCommands {
   /** Reads a URL, or splits a command line relative to a folder. Runs nothing. */
   parseCommand(line: string, folder: string): Target;
   /** Adds a server, or finds the one with the same target. Returns its id. */
   addServer(settings: ServerSettings): string;
   addDemoServer(): string;
   updateServer(id: string, settings: ServerSettings): void;
+  approveServer(id: string): void;
   provideSecrets(id: string, secrets: Record<string, string>): void;
   removeServer(id: string): void;
   /** Starts the server, or restarts it within the same capture. */
   startServer(id: string): void;
   stopServer(id: string): void;
+  suggestWatch(id: string): string[];
+  setWatch(id: string, paths: string[] | null): void;
+}
+
+export interface SessionCommands {
   /** Returns once it is sent, with the time in the capture. Its outcome is there too. A notification's method sends one. */
   send(id: string, request: OutgoingRequest): number;
   sendBytes(id: string, base64: string): number;
+  cancelRequest(id: string, requestId: string): void;
   complete(id: string, params: string): string[];
   setSubscribed(id: string, uri: string, isOn: boolean): void;
   answerAsk(id: string, ask: number, answer: AskAnswer): void;
   changeLogin(id: string, action: 'refresh' | 'expire' | 'forget'): void;
-  /** The JSON Schema of each method's params. */
-  protocolSchemas(): Record<string, string>;
-  openLink(url: string): void;
-  cancelRequest(id: string, requestId: string): void;
-  loadDrafts(id: string): Record<string, string>;
-  saveDraft(id: string, tool: string, draft: string): void;
-  /** With no path, asks for a file. Returns its full path, or null if none was chosen. */
-  openCapture(path: string | null): string | null;
-  deleteCaptures(paths: string[]): void;
 }
+
+export interface CallCommands {
+  loadDrafts(id: string): Record<string, string>;
+  saveDraft(id: string, name: string, draft: string): void;
+  /** Newest first. */
+  history(id: string, tool: string): Run[];
+  compareRuns(before: RunPlace, after: RunPlace): Difference[];
+  savedCalls(id: string): SavedCalls;
+  saveCall(id: string, call: SavedCall, file: string): void;
+  removeCall(id: string, name: string): void;
+  allowCall(id: string, key: string, isAllowed: boolean): void;
+  runSavedCalls(id: string): void;
+}
+
+export interface HostCommands {
+  findConfigs(): ConfigPreview[];
+  readConfig(source: ConfigSource): ConfigPreview;
+  /** Saves them unapproved, and starts nothing. Returns their ids. */
+  importServers(source: ConfigSource, names: string[]): string[];
+  importVariables(source: ConfigSource, id: string): void;
+  exportServer(id: string, format: ExportFormat, isSse: boolean): Export;
+}
+
+export type Commands = AppCommands & ServerCommands & SessionCommands & CallCommands & HostCommands;
 
 /** The same queries, each taking the capture's path first. */
 export type Queries = {

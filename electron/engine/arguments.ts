@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Command } from 'commander';
 import type { Era } from '../../shared/protocol/revisions.ts';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
+import type { Secrets } from '../../shared/secrets/masker.ts';
 import {
   DEFAULT_TIMEOUT_SECONDS,
   httpTarget,
@@ -14,7 +15,7 @@ import { UsageError } from './failure.ts';
 import type { SavedServer } from './servers/store.ts';
 import { addTargetFlags, type TargetFlags, withFlags } from './target-flags.ts';
 
-export type OpenRequest = { file: string } | { serverId: string } | { settings: ServerSettings };
+export type OpenRequest = { file: string } | { serverId: string } | { settings: ServerSettings; secrets?: Secrets };
 
 /** Everything after the first `--` is the server's, and is never read as a flag. */
 export function splitAtCommand(argv: string[]): { own: string[]; command: string[] } {
@@ -34,22 +35,52 @@ async function findSaved(name: string): Promise<SavedServer> {
   throw new UsageError([`No server is saved as ${name}. ${known}`, ...problems].join('\n'));
 }
 
+/** A file with one server needs no name. */
+async function findInConfig(
+  file: string,
+  name: string | undefined,
+  cwd: string,
+): Promise<{ settings: ServerSettings; secrets: Secrets }> {
+  const { entries, variables } = (await import('./servers/configs.ts')).loadConfig({ file }, cwd);
+  if (variables) throw new UsageError(`${file} holds variables, and no server. Pass it with --dotenv.`);
+  const entry = name === undefined && entries.length === 1 ? entries[0] : entries.find((one) => one.name === name);
+  if (!entry)
+    throw new UsageError(
+      `${name === undefined ? 'Name a server with --server.' : `There is no server named ${name}.`} ${file} has ${entries.map((one) => one.name).join(', ') || 'none'}.`,
+    );
+  if (entry.problem !== undefined) throw new UsageError(`${entry.name} in ${file} cannot be used. ${entry.problem}`);
+  return entry;
+}
+
 export interface ResolvedTarget {
-  /** Of a saved server, with placeholders where its secrets are. */
+  /** From a file, it has placeholders where its secrets are. */
   settings: ServerSettings;
+  /** The values of those that are known. */
+  secrets?: Secrets;
   savedId?: string;
   knownEra?: Era;
 }
 
 /** Undefined when the arguments name no server. */
 export async function resolveTarget(
-  flags: TargetFlags,
+  given: TargetFlags,
   words: string[],
   cwd: string,
 ): Promise<ResolvedTarget | undefined> {
   const [command, ...args] = words;
+  const variables = given.dotenv
+    ? Object.entries((await import('./servers/configs.ts')).readEnvFile(path.resolve(cwd, given.dotenv)))
+    : undefined;
+  const flags = variables
+    ? { ...given, env: [...variables.map((pair) => pair.join('=')), ...(given.env ?? [])] }
+    : given;
   if ([flags.server, flags.url, command].filter((one) => one !== undefined).length > 1)
     throw new UsageError('Give only one of --server, --url and a command after --.');
+  if (flags.config !== undefined) {
+    if (flags.url !== undefined || command !== undefined) throw new UsageError('--config goes with --server NAME.');
+    const { settings, secrets } = await findInConfig(path.resolve(cwd, flags.config), flags.server, cwd);
+    return { settings: withFlags(settings, flags, cwd), secrets };
+  }
   if (flags.server !== undefined) {
     const saved = await findSaved(flags.server);
     return {
@@ -89,7 +120,10 @@ export async function resolveOpenRequest(
   const isAsSaved = Object.keys(flags).every((name) => name === 'server' || name === 'browser');
   if (resolved?.savedId && !isAsSaved)
     throw new UsageError('The window opens a saved server as it was saved. Change its settings there, with Edit.');
-  return resolved && (resolved.savedId ? { serverId: resolved.savedId } : { settings: resolved.settings });
+  return (
+    resolved &&
+    (resolved.savedId ? { serverId: resolved.savedId } : { settings: resolved.settings, secrets: resolved.secrets })
+  );
 }
 
 /** For Electron, whose own switches arrive mixed in with ours. */

@@ -2,8 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
-import stripJsonComments from 'strip-json-comments';
 import writeFileAtomic from 'write-file-atomic';
+import { formatBytes } from '../../shared/format.ts';
+import { strictJson } from '../../shared/json/jsonc.ts';
+import { tryParse } from '../../shared/json/value.ts';
 
 export function dataFolder(...parts: string[]): string {
   return path.resolve(process.env.TAPLINE_HOME || envPaths('tapline', { suffix: '' }).data, ...parts);
@@ -24,8 +26,18 @@ export function writeJson(file: string, value: unknown): void {
   writeFileAtomic.sync(file, `${JSON.stringify(value, undefined, 2)}\n`, { mode: 0o600 });
 }
 
-/** People edit these files, and editors add a byte order mark, comments and trailing commas. */
+const MAX_TEXT_BYTES = 50_000_000;
+
+/** A byte order mark is dropped. */
+export function readText(file: string): string {
+  const stat = fs.statSync(file);
+  if (stat.size > MAX_TEXT_BYTES || (!stat.isFile() && !stat.isDirectory()))
+    throw new Error(`it is not an ordinary file of up to ${formatBytes(MAX_TEXT_BYTES)}`);
+  return new TextDecoder().decode(fs.readFileSync(file));
+}
+
+/** People edit these files, and leave comments and trailing commas in them. */
 export function readJson(file: string): unknown {
-  const text = new TextDecoder().decode(fs.readFileSync(file));
-  return JSON.parse(stripJsonComments(text, { trailingCommas: true }));
+  const text = readText(file);
+  return tryParse(text) ?? JSON.parse(strictJson(text));
 }

@@ -23,6 +23,8 @@ import { UsageError } from './failure.ts';
 
 export interface TargetFlags extends Omit<OAuthSettings, 'privateKeyFile'> {
   server?: string;
+  config?: string;
+  dotenv?: string;
   url?: string;
   protocol?: ServerSettings['protocol'];
   timeout?: number;
@@ -59,7 +61,8 @@ export function addTargetFlags(command: Command): Command {
   return command
     .optionsGroup('The server:')
     .option('--url <url>', 'a server on Streamable HTTP or HTTP+SSE')
-    .option('--server <name>', 'a server saved in the window')
+    .option('--server <name>', 'a server saved in the window, or one in --config')
+    .option('--config <file>', "a host's config file, or a registry's server.json")
     .addOption(new Option('--protocol <revision>', 'pin a protocol revision').choices(['auto', ...REVISIONS]))
     .option(
       '--timeout <seconds>',
@@ -68,6 +71,7 @@ export function addTargetFlags(command: Command): Command {
     )
     .optionsGroup('With a command:')
     .option('--env <KEY=VALUE>', 'set a variable for the server; repeatable', collect)
+    .option('--dotenv <file>', 'set the variables of a .env file')
     .option('--inherit-env', "pass every variable on, not only a host's few")
     .option('--cwd <dir>', 'working folder (default: the current one)')
     .optionsGroup('With a URL:')

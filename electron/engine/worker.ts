@@ -1,15 +1,20 @@
 /** The engine's second thread. It does what can take longer than a screen frame: indexing, search and large frames. */
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
+import type { RunPlace, Verdict } from '../../shared/api.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
+import { type Difference, jsonDiff } from '../../shared/compare/json-diff.ts';
 import { Masker, type Secrets } from '../../shared/secrets/masker.ts';
 import { digest, pack, type PackedDigest, type WireLine } from './capture/digest.ts';
+import { validate } from './checks.ts';
 import { OpenViews } from './view/open-views.ts';
 
 export interface WorkerMethods {
   query(path: string, name: keyof CaptureQueries, args: unknown[]): unknown;
   refresh(path: string): void;
   close(path: string): void;
+  validate(schema: string, json: string): Verdict;
+  compareRuns(before: RunPlace, after: RunPlace): Difference[];
   protocolSchemas(): Promise<Record<string, string>>;
   digest(line: WireLine, secrets: Secrets): PackedDigest;
 }
@@ -32,6 +37,11 @@ const engine = createBirpc<WorkerEvents, WorkerMethods>(
     query: (path, name, args) => views.query(path, name, args),
     refresh: (path) => views.refresh(path),
     close: (path) => views.close(path),
+    validate,
+    compareRuns(before, after) {
+      const [a, b] = [before, after].map(({ capture, t }) => views.whole(capture).resultAt(t));
+      return jsonDiff(a, b).filter(({ pointer }) => !pointer.startsWith('/_meta'));
+    },
     protocolSchemas: async () => (await import('./protocol-schemas.ts')).protocolSchemas(),
     digest: (line, secrets) => pack(digest(line, new Masker(secrets))),
   },

@@ -28,12 +28,17 @@ function ownArguments(): string[] {
     : argv;
 }
 
-async function pickCapture(): Promise<string | undefined> {
+async function pickFile(kind: 'capture' | 'any'): Promise<string | undefined> {
   const filters = [
     { name: 'Tapline captures', extensions: ['tapline'] },
     { name: 'All files', extensions: ['*'] },
   ];
-  return (await dialog.showOpenDialog({ properties: ['openFile'], filters })).filePaths[0];
+  return (
+    await dialog.showOpenDialog({
+      properties: ['openFile', 'showHiddenFiles'],
+      filters: kind === 'capture' ? filters : [],
+    })
+  ).filePaths[0];
 }
 
 async function run(first: Launch): Promise<void> {
@@ -44,7 +49,7 @@ async function run(first: Launch): Promise<void> {
   const defaultFolder = path.dirname(first.cwd) === first.cwd ? os.homedir() : first.cwd;
   const workspace = new Workspace({
     keychain,
-    pickCapture: inBrowser ? undefined : pickCapture,
+    pickFile: inBrowser ? undefined : pickFile,
     openLink: (url) => shell.openExternal(url),
     fromTerminal,
     defaultFolder,
@@ -71,7 +76,7 @@ async function run(first: Launch): Promise<void> {
   serveRenderer();
   const window = createWindow();
   connectIpc(window, workspace);
-  installMenu(() => workspace.open(async () => pickCapture().then((file) => (file ? { file } : undefined))));
+  installMenu(() => workspace.open(async () => pickFile('capture').then((file) => (file ? { file } : undefined))));
   app.on('second-instance', (_event, _argv, _cwd, second) => {
     open(second as Launch);
     if (window.isMinimized()) window.restore();

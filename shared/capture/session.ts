@@ -50,6 +50,8 @@ const OUTCOMES: Partial<Record<Status, Phase['outcome']>> = { ok: 'ok', waiting:
 export class SessionTracker {
   /** Kept across a restart until the new lists arrive, so that an open form stays open. */
   readonly lists: Partial<Record<ListName, ListPages>> = {};
+  /** The lists as they were before the last restart. */
+  earlierLists: Partial<Record<ListName, ListPages>> | undefined;
   private opening: Opening = { listRows: [] };
   private readonly laterPages = new Set<number>();
   private readonly listed = new Map<ListName, number>();
@@ -88,6 +90,11 @@ export class SessionTracker {
     if (record.kind !== 'event') return;
     const data = asObject(record.data);
     const { opening } = this;
+    if (
+      (record.event === 'launch' || (record.event === 'connect' && data.transport === undefined)) &&
+      opening.listRows.length > 0
+    )
+      this.earlierLists = { ...this.lists };
     if (record.event === 'launch' || (record.event === 'failure' && data.stage === 'launch')) {
       const carried = data.after === 'probe-exit' ? { probe: opening.probe, exitedOnProbe: true } : {};
       const launch = record.event === 'launch' ? { row, t: record.t, ms: Number(data.ms) || 0 } : undefined;

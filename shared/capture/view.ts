@@ -1,3 +1,4 @@
+import type { Difference } from '../compare/json-diff.ts';
 /** What a front can ask of a capture. Every answer is small, whatever the capture's size. */
 import type { JsonNode, JsonPage } from '../json/tree.ts';
 import type { CatalogItem, ListName } from '../protocol/catalog.ts';
@@ -76,16 +77,24 @@ export interface RowDetail {
   partCount: number;
   /** The HTTP exchange that carried the row. */
   http?: HttpDetail;
-  /** A call that this row is, or belongs to. */
-  call?: { tool: string; entry: number; arguments?: JsonNode };
+  /** Set for a request of the client's, so that it can be opened in its form. */
+  request?: { method: string; entry: number; params?: { from: number; length: number } };
 }
 
 /** `start` is where the text or the base64 data stands in the reply. */
 export type ContentBlock = { label: string } & (
-  | { type: 'text'; start: number }
+  | { type: 'text'; start: number; length: number; mimeType?: string }
+  | { type: 'link'; uri: string; tree: JsonNode }
   | { type: 'binary'; mimeType: string; start: number; size: number }
   | { type: 'json'; tree: JsonNode }
 );
+
+export interface CatalogChange {
+  list: ListName;
+  name: string;
+  kind: 'added' | 'removed' | 'changed';
+  differences: Difference[];
+}
 
 export interface DiffLine {
   mark: '+' | '-' | ' ';
@@ -150,6 +159,8 @@ export interface CaptureQueries {
   text(range: TextRange): TextSlice;
   hex(entry: number, from: number, length: number): TextSlice;
   catalog(list: ListName): CatalogItem[];
+  /** Against the connection before. */
+  catalogChanges(): CatalogChange[];
   /** One entry of a list, as JSON text. */
   definition(list: ListName, index: number): string | null;
   /** The latest request of a method about a tool, a prompt or a URI. */
@@ -158,5 +169,7 @@ export interface CaptureQueries {
   sentAt(t: number): CallOutcome | null;
   /** How the latest read of a resource differs from the one before. Null until there are two. */
   changes(uri: string): DiffLine[] | null;
+  /** A finished tool call, against its tool's schemas. */
+  checkCall(row: number): Note[];
   curl(row: number): string;
 }

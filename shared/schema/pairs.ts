@@ -3,14 +3,14 @@ import { JsonSpan } from '../json/span.ts';
 import { syntaxProblem } from '../json/value.ts';
 import { compact } from '../json/write.ts';
 import type { Field } from './fields.ts';
-import { describeTypes } from './form.ts';
+import { describeTypes } from './problems.ts';
 
 export function jsonOfPair(name: string, text: string, field: Field | undefined): string {
   const quoted = JSON.stringify(text);
   const option =
     field?.options.find(({ json }) => JsonSpan.of(json).string === text) ??
     field?.options.find(({ json }) => json === text);
-  if (option) return field!.control === 'multi' ? `[${option.json}]` : option.json;
+  if (option) return option.json;
   const types = field?.types.length ? field.types : (field?.options.map(({ json }) => JsonSpan.of(json).type) ?? []);
   if (types.includes('string')) return quoted;
 

@@ -126,12 +126,18 @@ function concealHttp(target: HttpTarget, finder: SecretFinder): HttpTarget {
   };
 }
 
-/** `inherited` holds further variables that the server will see, and so may echo. */
+/**
+ * `inherited` holds further variables that the server will see, and so may echo.
+ * `known` holds the values of placeholders that the target already has.
+ */
 export function concealTarget<T extends Target>(
   target: T,
   inherited: Record<string, string | undefined> = {},
+  known: Secrets = {},
 ): Concealed<T> {
   const finder = new SecretFinder();
+  for (const label of labelsIn(JSON.stringify(target)))
+    if (Object.hasOwn(known, label)) finder.secrets[label] = known[label]!;
   const concealed = target.transport === 'http' ? concealHttp(target, finder) : concealStdio(target, finder);
   for (const [name, value] of Object.entries(inherited)) finder.conceal(name, value ?? '');
   return { target: concealed as T, secrets: finder.secrets };

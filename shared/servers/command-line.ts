@@ -1,5 +1,6 @@
 /** Turns a typed or pasted command line into an argument list, as a shell would, and back. */
 
+import { variableOf } from '../secrets/masker.ts';
 import type { Target } from './settings.ts';
 
 export interface ShellContext {
@@ -131,4 +132,13 @@ export function joinCommandLine(words: readonly string[], windows: boolean = fal
 /** A target as it would be typed. */
 export function lineOf(target: Target, windows: boolean): string {
   return target.transport === 'http' ? target.url : joinCommandLine([target.command, ...target.args], windows);
+}
+
+/** One word for a POSIX shell, with each masked secret in it as a variable. */
+export function shellWord(text: string): string {
+  const parts = text.split(/\[masked:([\w.-]+)\]/);
+  if (parts.length === 1) return quote(text, false, false);
+  return parts
+    .map((part, index) => (index % 2 === 1 ? `"$${variableOf(part)}"` : part && quote(part, false, false)))
+    .join('');
 }

@@ -5,7 +5,7 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { asObject, tryParse } from '../../../shared/json/value.ts';
-import { dispatch } from '../dispatch.ts';
+import { dispatcherFor } from '../dispatch.ts';
 import type { Workspace } from '../workspace.ts';
 import { readAsset } from './assets.ts';
 
@@ -21,11 +21,12 @@ function admit({ headers, url = '' }: http.IncomingMessage, token: string): stri
 }
 
 function attach(socket: WebSocket, workspace: Workspace): void {
+  const dispatch = dispatcherFor(workspace);
   const unsubscribe = workspace.subscribe((event) => socket.send(JSON.stringify({ event })));
   socket.on('close', unsubscribe).on('error', () => socket.terminate());
   socket.on('message', async (data) => {
     const { id, method, args } = asObject(tryParse(String(data)));
-    socket.send(JSON.stringify({ id, answer: await dispatch(workspace, method, args) }));
+    socket.send(JSON.stringify({ id, answer: await dispatch(method, args) }));
   });
 }
 

@@ -10,6 +10,8 @@ const PAUSE_MS = 250;
 export class CatalogRefresher {
   private readonly stale: Set<ListName>;
   private isListing = false;
+  private onListed: () => void = () => {};
+  readonly listed = new Promise<void>((resolve) => (this.onListed = resolve));
 
   constructor(
     private readonly connection: Connection,
@@ -33,8 +35,10 @@ export class CatalogRefresher {
       const lists = [...this.stale];
       this.stale.clear();
       await Promise.all(lists.map((list) => fetchList(this.connection, list)));
+      this.onListed();
       await sleep(PAUSE_MS);
     }
+    this.onListed();
     this.isListing = false;
   }
 }

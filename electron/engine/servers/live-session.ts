@@ -6,6 +6,7 @@ import { Call } from '../client/call.ts';
 import { CatalogRefresher } from '../client/catalog-refresher.ts';
 import type { Connection } from '../client/connection.ts';
 import { declaredLists } from '../client/lists.ts';
+import type { Reply } from '../client/peer.ts';
 import { Subscriptions } from '../client/subscriptions.ts';
 
 export class LiveSession {
@@ -22,26 +23,32 @@ export class LiveSession {
     this.subscriptions = new Subscriptions(connection, subscribed);
   }
 
+  /** Settles when the catalog has first been listed. */
+  get listed(): Promise<void> {
+    return this.catalog.listed;
+  }
+
   notice(message: Message): void {
     this.catalog.notice(message.method);
     this.subscriptions.notice(message);
   }
 
-  /** Gives the time at which it was sent. `done` gets the text of how it ended. */
-  start({ method, params, task }: OutgoingRequest, done: (text: () => string) => void): Promise<number> {
+  /** Gives the time at which it was sent. `done` gets that too, with how it ended. */
+  start({ method, params, task }: OutgoingRequest, done: (outcome: Reply | Error, t: number) => void): Promise<number> {
     const abort = new AbortController();
     let firstId = '';
+    let sentAt = 0;
     return new Promise((resolve, reject) => {
       const onSent = (id: string, t: number): void => {
         this.calls.set((firstId = id), abort);
-        resolve(t);
+        resolve((sentAt = t));
       };
       const onProgress = params === undefined ? undefined : (): void => {};
       new Call(this.connection, method, params, { task, signal: abort.signal, onProgress, onSent })
         .run()
         .then(
-          (reply) => done(() => reply.span().raw),
-          (failure: Error) => (firstId ? done(() => failure.message) : reject(failure)),
+          (reply) => done(reply, sentAt),
+          (failure: Error) => (firstId ? done(failure, sentAt) : reject(failure)),
         )
         .finally(() => this.calls.delete(firstId));
     });

@@ -1,29 +1,28 @@
-/** A saved server while the app runs: its secrets, its process and the capture being recorded. */
-import { isDeepStrictEqual } from 'node:util';
-import type { OutgoingRequest, ServerEntry, ServerState } from '../../../shared/api.ts';
-import { concealTarget, missingSecrets, revealTarget } from '../../../shared/secrets/conceal.ts';
-import { type Masker, type Secrets, unmaskJson } from '../../../shared/secrets/masker.ts';
-import type { ServerSettings, Target } from '../../../shared/servers/settings.ts';
-import { expireLogin, type Login, type LoginStore, statusOfLogin } from '../auth/login.ts';
+/** A saved server while the app runs: its process or connection, and the capture being recorded. */
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { OutgoingRequest, Run, SavedCalls, ServerEntry, ServerState } from '../../../shared/api.ts';
+import { objectOf } from '../../../shared/json/write.ts';
+import { statusOfLogin } from '../auth/login.ts';
 import type { CaptureFile } from '../capture/capture-file.ts';
 import { type Offload, Recorder } from '../capture/recorder.ts';
-import { maskerFor } from '../capture/target-masker.ts';
 import { Connection } from '../client/connection.ts';
+import type { Reply } from '../client/peer.ts';
 import { Failure, reasonOf } from '../failure.ts';
-import { Drafts } from './drafts.ts';
+import { CallLog } from './call-log.ts';
+import { KeptValues } from './kept-values.ts';
 import { LiveSession } from './live-session.ts';
 import { OpenAsks } from './open-asks.ts';
-import { type SavedServer, saveServer } from './store.ts';
-import { type Keychain, seal, unseal } from './vault.ts';
+import { type RecordHost, ServerRecord } from './server-record.ts';
+import { watchSources } from './source-watcher.ts';
+import type { SavedServer } from './store.ts';
 
-export interface ServerHost {
-  keychain?: Keychain;
+export interface ServerHost extends RecordHost {
   fromTerminal: boolean;
   offload: Offload;
   createCapture(server: SavedServer): CaptureFile;
+  hasCapture(path: string): boolean;
   unrecorded(server: string, method: string, text: string): void;
-  storageProblem(text: string): void;
-  changed(): void;
 }
 
 interface Recording {
@@ -33,148 +32,149 @@ interface Recording {
 }
 
 const UNRECORDED_LENGTH = 200_000;
+/** A server on HTTP restarts by itself after a change, and takes a while to listen again. */
+const RECONNECT = { pauseMs: 700, tries: 15 };
+
+function statusOf(outcome: Reply | Error): Run['status'] {
+  if (outcome instanceof Error)
+    return outcome instanceof Failure && outcome.stage === 'cancelled' ? 'cancelled' : 'no reply';
+  return outcome.failed ? 'error' : outcome.body.isError === true ? 'tool error' : 'ok';
+}
 
 export class ManagedServer {
-  readonly drafts: Drafts;
+  readonly record: ServerRecord;
+  readonly drafts: KeptValues<unknown>;
+  readonly log: CallLog;
   readonly asks = new OpenAsks(() => this.host.changed());
   private readonly subscribed = new Set<string>();
-  /** Boxed, so that having looked and found none is remembered. */
-  private login: { value?: Login } | undefined;
-  private session: LiveSession | undefined;
   private state: ServerState = 'stopped';
   private pid: number | undefined;
   private ending: string | undefined;
-  private unsealed: Secrets | undefined;
-  private cachedMasker: Masker | undefined;
   private connection: Connection | undefined;
+  private session: LiveSession | undefined;
   private recording: Recording | undefined;
+  /** Settles when the latest start has connected or failed. */
+  private opened: Promise<void> = Promise.resolve();
+  private stopWatching: (() => void) | undefined;
+  private changes = 0;
   /** Starts and stops happen one at a time, in the order they were asked for. */
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    public saved: SavedServer,
+    saved: SavedServer,
     private readonly host: ServerHost,
   ) {
-    this.drafts = new Drafts(saved.id, (error) =>
-      host.storageProblem(`Could not keep the drafts of ${this.saved.settings.name}: ${reasonOf(error)}`),
-    );
+    this.record = new ServerRecord(saved, host);
+    const kept = <T>(kind: 'drafts' | 'history'): KeptValues<T> =>
+      new KeptValues<T>(kind, saved.id, (error) =>
+        host.storageProblem(`Could not keep the ${kind} of ${this.name}: ${reasonOf(error)}`),
+      );
+    this.drafts = kept('drafts');
+    this.log = new CallLog(kept('history'), host.hasCapture);
+  }
+
+  get name(): string {
+    return this.record.saved.settings.name;
   }
 
   get entry(): ServerEntry {
-    const { id, settings, demo = false, era } = this.saved;
-    const { state, pid, ending, recording } = this;
+    const { state, pid, ending, recording, record } = this;
+    const { id, settings, demo = false, era, source, watch } = record.saved;
     return {
       id,
       settings,
       demo,
+      source,
+      watch,
       state,
       pid,
       ending,
       capture: recording?.file.path,
       recordingSince: recording?.since,
       recordingProblem: recording?.file.problem,
-      missingSecrets: missingSecrets({ target: settings.target, secrets: this.secrets }),
+      isApproved: record.isApproved,
+      missingSecrets: record.missingSecrets,
       remembersLegacy: era === 'legacy' && settings.protocol === 'auto' && settings.target.transport === 'stdio',
       asks: this.asks.all,
-      subscriptions: Array.from(this.subscribed, (uri) => this.masker.text(uri)),
-      login: statusOfLogin(this.logins.get()),
+      subscriptions: Array.from(this.subscribed, (uri) => record.masker.text(uri)),
+      login: statusOfLogin(record.logins.get()),
+      callsRevision: this.log.revision,
     };
-  }
-
-  get masker(): Masker {
-    return (this.cachedMasker ??= maskerFor(this.revealed().target));
-  }
-
-  private get secrets(): Secrets {
-    return (this.unsealed ??= unseal<Secrets>(this.host.keychain, this.saved.sealed) ?? {});
-  }
-
-  private readonly logins: LoginStore = {
-    get: () => (this.login ??= { value: unseal<Login>(this.host.keychain, this.saved.sealedLogin) }).value,
-    set: (value) => {
-      this.login = { value };
-      this.remember({ sealedLogin: value && seal(this.host.keychain, value) });
-      this.host.changed();
-    },
-  };
-
-  /** Placeholders in the settings stand for the secrets already known, or for those given here. */
-  configure(settings: ServerSettings, given: Secrets = {}): void {
-    const { keychain } = this.host;
-    const { target, secrets } = concealTarget(
-      revealTarget({ target: settings.target, secrets: { ...this.secrets, ...given } }),
-    );
-    // What was sealed stays while a placeholder needs it: the keychain may be back next time.
-    const kept = missingSecrets({ target, secrets: {} }).length > 0 ? this.saved.sealed : undefined;
-    const sealed = (Object.keys(secrets).length > 0 ? seal(keychain, secrets) : undefined) ?? kept;
-    const isSameTarget = isDeepStrictEqual([target, secrets], [this.saved.settings.target, this.secrets]);
-    // A token is for one server and one client.
-    const signInOf = (one: Target): unknown => one.transport === 'http' && [one.url, one.oauth];
-    const keepsLogin = isDeepStrictEqual(signInOf(target), signInOf(this.saved.settings.target));
-    const saved = {
-      ...this.saved,
-      settings: { ...settings, target },
-      sealed,
-      sealedLogin: keepsLogin ? this.saved.sealedLogin : undefined,
-    };
-    saveServer(saved);
-    this.saved = saved;
-    this.unsealed = secrets;
-    if (!isSameTarget) this.cachedMasker = undefined;
-    if (!keepsLogin) this.login = {};
-    this.host.changed();
   }
 
   get isRunning(): boolean {
     return this.state === 'starting' || this.state === 'ready';
   }
 
-  start(): Promise<void> {
+  get live(): LiveSession {
+    if (!this.session || this.state !== 'ready') throw new Error(`${this.name} is not connected. Start it first.`);
+    return this.session;
+  }
+
+  start(reason: string = 'Restarting.'): Promise<void> {
     return this.inTurn(async () => {
-      const [missing] = this.entry.missingSecrets;
-      if (missing) throw new Error(`${this.saved.settings.name} needs a value for ${missing} before it can start.`);
-      await this.disconnect('Restarting.');
+      const {
+        isApproved,
+        missingSecrets: [missing],
+        masker,
+        saved,
+      } = this.record;
+      if (!isApproved) throw new Error(`${this.name} came from a file, and has not been approved as it now is.`);
+      if (missing) throw new Error(`${this.name} needs a value for ${missing} before it can start.`);
+      await this.disconnect(reason);
       // A new masker means new settings, which the header of the old capture does not describe.
-      if (this.recording?.recorder.masker !== this.masker || this.recording.file.problem) await this.closeRecording();
-      this.recording ??= this.record();
-      this.connect(this.recording.recorder);
+      if (this.recording?.recorder.masker !== masker || this.recording.file.problem) await this.closeRecording();
+      if (!this.recording) {
+        const file = this.host.createCapture(saved);
+        this.recording = { file, recorder: new Recorder(masker, file, this.host.offload), since: Date.now() };
+      }
+      this.opened = this.connect(this.recording.recorder);
+      if (!this.stopWatching) this.rewatch();
     });
   }
 
   stop(reason: string): Promise<void> {
+    this.changes++;
     return this.inTurn(async () => {
       await this.disconnect(reason);
       await this.closeRecording();
       this.update('stopped');
+      this.rewatch();
     });
   }
 
-  get live(): LiveSession {
-    if (!this.session || this.state !== 'ready')
-      throw new Error(`${this.saved.settings.name} is not connected. Start it first.`);
-    return this.session;
+  /** Files are watched from Start to Stop, crashes included, since the next save is often the cure. */
+  rewatch(): void {
+    const { watch } = this.record.saved;
+    this.stopWatching?.();
+    const onChange = (file: string): void =>
+      void this.afterChange(file).catch((error: unknown) => this.host.storageProblem(reasonOf(error)));
+    this.stopWatching =
+      watch && this.state !== 'stopped' ? watchSources(watch, onChange, this.host.storageProblem) : undefined;
   }
 
-  /**
-   * The window knows a server only as it was recorded, so a name or a choice may hold a placeholder.
-   * What OAuth uses is never put back: a server could name it, and be sent it.
-   */
-  unmask(json: string): string {
-    const { target } = this.revealed();
-    return unmaskJson(
-      json,
-      target.transport === 'http' ? concealTarget({ ...target, oauth: {} }).secrets : this.masker.secrets,
-    );
-  }
-
-  async send(request: OutgoingRequest): Promise<number> {
-    const { live, recording, masker } = this;
+  /** Gives the time at which it was sent. */
+  async send(request: OutgoingRequest, onEnd?: () => void): Promise<number> {
+    const { live, record } = this;
+    const { recorder, file, since } = this.recording!;
     const { method } = request;
-    const params = request.params && this.unmask(request.params);
+    const params = request.params && record.unmask(request.params);
     if (method.startsWith('notifications/')) return this.timed(() => live.connection.notify(method, params));
-    return live.start({ ...request, params }, (text) => {
-      if (recording?.file.problem)
-        this.host.unrecorded(this.saved.id, method, masker.text(text()).slice(0, UNRECORDED_LENGTH));
+    return live.start({ ...request, params }, (outcome, t) => {
+      const text = (): string => (outcome instanceof Error ? outcome.message : outcome.span().raw);
+      if (file.problem)
+        this.host.unrecorded(record.saved.id, method, recorder.masker.text(text()).slice(0, UNRECORDED_LENGTH));
+      else if (method === 'tools/call' && params) {
+        this.log.add(recorder.masker.json(params), {
+          capture: file.path,
+          t,
+          at: Math.round(since + t),
+          ms: recorder.now() - t,
+          status: statusOf(outcome),
+        });
+        this.host.changed();
+      }
+      onEnd?.();
     });
   }
 
@@ -183,10 +183,37 @@ export class ManagedServer {
     return this.timed(() => connection.sendBytes(bytes));
   }
 
-  async changeLogin(action: 'refresh' | 'expire' | 'forget'): Promise<void> {
-    if (action === 'refresh') await this.live.connection.refreshToken();
-    else if (action === 'expire') expireLogin(this.logins);
-    else this.logins.set(undefined);
+  savedCalls(): SavedCalls {
+    return this.log.savedCalls(this.record.saved, this.connection?.tools);
+  }
+
+  /** One after another, and only those that are read-only or that the user has allowed. */
+  async runSavedCalls(): Promise<void> {
+    const { live } = this;
+    await live.listed;
+    for (const call of this.savedCalls().calls) {
+      if (this.session !== live || this.state !== 'ready') return;
+      const params = objectOf([
+        ['name', JSON.stringify(call.tool)],
+        ['arguments', call.arguments],
+      ]);
+      if (call.isReadOnly || call.isAllowed)
+        await new Promise<void>((resolve, reject) =>
+          this.send({ method: 'tools/call', params, task: 'required' }, resolve).catch(reject),
+        );
+    }
+  }
+
+  private async afterChange(file: string): Promise<void> {
+    const change = ++this.changes;
+    const isHttp = this.record.saved.settings.target.transport === 'http';
+    for (let tries = isHttp ? RECONNECT.tries : 1; tries > 0; tries--) {
+      if (isHttp) await sleep(RECONNECT.pauseMs);
+      if (change !== this.changes) return;
+      await this.start(`${path.basename(file)} changed.`);
+      await this.opened;
+      if (this.state === 'ready') return change === this.changes ? this.runSavedCalls() : undefined;
+    }
   }
 
   private timed(send: () => void): number {
@@ -195,20 +222,10 @@ export class ManagedServer {
     return t;
   }
 
-  private revealed(): ServerSettings {
-    const { settings } = this.saved;
-    return { ...settings, target: revealTarget({ target: settings.target, secrets: this.secrets }) };
-  }
-
   private inTurn(step: () => Promise<void>): Promise<void> {
     const done = this.queue.then(step);
     this.queue = done.catch(() => {});
     return done;
-  }
-
-  private record(): Recording {
-    const file = this.host.createCapture(this.saved);
-    return { file, recorder: new Recorder(this.masker, file, this.host.offload), since: Date.now() };
   }
 
   private async closeRecording(): Promise<void> {
@@ -223,33 +240,33 @@ export class ManagedServer {
     await connection?.close(reason);
   }
 
-  private connect(recorder: Recorder): void {
+  private connect(recorder: Recorder): Promise<void> {
+    const { record } = this;
     const ifCurrent = (step: () => void): void => void (this.connection === connection && step());
     const calls = new Map<string, AbortController>();
     const begin = (): void => void (this.session = new LiveSession(connection, this.subscribed, calls));
     const connection: Connection = new Connection({
-      settings: this.revealed(),
+      settings: record.revealed,
       recorder,
       fromTerminal: this.host.fromTerminal,
-      knownEra: this.saved.era,
-      onLaunch: (pid) => ifCurrent(() => this.update('starting', pid)),
-      onEnd: (ending, failure) => ifCurrent(() => failure && this.update('failed', undefined, ending.brief)),
-      logins: this.logins,
+      knownEra: record.saved.era,
+      logins: record.logins,
       ask: (ask, signal) =>
         this.asks.ask(
           'params' in ask ? { ...ask, params: recorder.masker.json(ask.params) } : ask,
           AbortSignal.any([signal, connection.closed]),
         ),
+      onLaunch: (pid) => ifCurrent(() => this.update('starting', pid)),
+      onEnd: (ending, failure) => ifCurrent(() => failure && this.update('failed', undefined, ending.brief)),
       onNotification: (message) => ifCurrent(() => this.session?.notice(message)),
       onRenewed: () => ifCurrent(begin),
     });
     this.connection = connection;
     this.update('starting');
-    connection.open().then(
-      (agreement) =>
+    return connection.open().then(
+      ({ era }) =>
         ifCurrent(() => {
-          if (this.saved.era !== agreement.era && this.saved.settings.protocol === 'auto')
-            this.remember({ era: agreement.era });
+          if (record.saved.era !== era && record.saved.settings.protocol === 'auto') record.remember({ era });
           this.update('ready', this.pid);
           begin();
         }),
@@ -259,15 +276,6 @@ export class ManagedServer {
           this.update('failed', undefined, this.ending ?? 'failed');
         }),
     );
-  }
-
-  private remember(change: Partial<SavedServer>): void {
-    this.saved = { ...this.saved, ...change };
-    try {
-      saveServer(this.saved);
-    } catch (error) {
-      this.host.storageProblem(`Could not save ${this.saved.settings.name}: ${reasonOf(error)}`);
-    }
   }
 
   private update(state: ServerState, pid?: number, ending?: string): void {

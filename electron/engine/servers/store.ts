@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
+import type { ServerSource } from '../../../shared/api.ts';
 import { asObject } from '../../../shared/json/value.ts';
 import type { Era } from '../../../shared/protocol/revisions.ts';
 import type { ServerSettings } from '../../../shared/servers/settings.ts';
@@ -20,6 +21,13 @@ export interface SavedServer {
   sealed?: string;
   /** Its OAuth client and tokens, encrypted in the same way. */
   sealedLogin?: string;
+  /** The digest of the target that the user approved. */
+  approved?: string;
+  source?: ServerSource;
+  watch?: string[];
+  callsFile?: string;
+  /** The keys of saved calls that may be run again automatically. */
+  allowedCalls?: string[];
   era?: Era;
   /** The bundled demo, whose command depends on where Tapline is installed. */
   demo?: boolean;
@@ -28,6 +36,11 @@ export interface SavedServer {
 const fileSchema = z.object({
   settings: settingsSchema,
   sealed: z.optional(z.string()),
+  approved: z.optional(z.string()),
+  source: z.optional(z.object({ host: z.string(), name: z.string(), file: z.optional(z.string()) })),
+  watch: z.optional(z.array(z.string())),
+  callsFile: z.optional(z.string()),
+  allowedCalls: z.optional(z.array(z.string())),
   sealedLogin: z.optional(z.string()),
   era: z.optional(z.enum(['legacy', 'modern'])),
   demo: z.optional(z.boolean()),

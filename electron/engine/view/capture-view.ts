@@ -1,11 +1,12 @@
 /** Answers a front's questions about one capture. */
 import { parseFilter } from '../../../shared/capture/filter.ts';
-import type { ListPages } from '../../../shared/capture/session.ts';
 import { NONE, type Status } from '../../../shared/capture/tables.ts';
 import type {
   CallOutcome,
   CaptureQueries,
+  CatalogChange,
   DiffLine,
+  Note,
   Overview,
   Part,
   RowDetail,
@@ -14,15 +15,18 @@ import type {
   TextSlice,
 } from '../../../shared/capture/view.ts';
 import { lineDiff } from '../../../shared/compare/line-diff.ts';
+import type { JsonSpan } from '../../../shared/json/span.ts';
 import { type JsonPage, pageOf, treeOf } from '../../../shared/json/tree.ts';
-import { asArray, syntaxProblem, tryParse } from '../../../shared/json/value.ts';
-import { type CatalogItem, describeItem, type ListName, markRepeatedNames } from '../../../shared/protocol/catalog.ts';
+import { syntaxProblem } from '../../../shared/json/value.ts';
+import type { CatalogItem, ListName } from '../../../shared/protocol/catalog.ts';
 import { type Identity, identityOf } from '../../../shared/protocol/identity.ts';
 import { type CaptureReader, sizeOf } from '../capture/reader.ts';
+import { notesOnCall } from '../checks.ts';
+import { catalogChangesOf, catalogOf, definitionsOf } from './catalog-view.ts';
 import { describeRow } from './describe-row.ts';
 import { curlOf, httpDetailOf } from './http-detail.ts';
 import { noteOfEvent, notesOf } from './notes.ts';
-import { contentsOf, outcomeOf } from './outcome.ts';
+import { contentsOf, endOfCall, outcomeOf } from './outcome.ts';
 import { RowFilter } from './row-filter.ts';
 import { sliceHex, sliceString, sliceText } from './slices.ts';
 
@@ -107,20 +111,17 @@ export class CaptureView implements CaptureQueries {
               kind === 'event' || kind === 'noise' || kind === 'stderr' ? 'Text' : 'Message',
             ),
           ];
-    const given =
-      rows.methodOf(row) === 'tools/call' && rows.kindOf(row) === 'request'
-        ? reader.message(first).get('params')
-        : undefined;
-    const values = given?.get('arguments');
-    const call = given && { tool: rows.toolOf(row), entry: first, arguments: values && treeOf(values) };
-    return {
-      row: describeRow(reader, row),
-      notes: notesOf(reader, row),
-      parts,
-      partCount,
-      call,
-      http: httpDetailOf(reader, row, (entry, role) => this.part(entry, role)),
-    };
+    const isRequest = kind === 'request' && rows.sideOf(row) === 'client';
+    const params = isRequest ? reader.message(first).get('params') : undefined;
+    const request = isRequest
+      ? {
+          method: rows.methodOf(row),
+          entry: first,
+          params: params && { from: params.start, length: params.raw.length },
+        }
+      : undefined;
+    const http = httpDetailOf(reader, row, (entry, role) => this.part(entry, role));
+    return { row: describeRow(reader, row), notes: notesOf(reader, row), parts, partCount, request, http };
   }
 
   children(entry: number, container: number, after: number): JsonPage {
@@ -142,21 +143,15 @@ export class CaptureView implements CaptureQueries {
   }
 
   catalog(list: ListName): CatalogItem[] {
-    const all = this.pagesOf(list).entries.flatMap((entry) => {
-      const items = this.reader.message(entry).get('result')?.get(list)?.raw ?? '';
-      return asArray(tryParse(items)).map((item) => describeItem(list, item));
-    });
-    return markRepeatedNames(list, all);
+    return catalogOf(this.reader, list);
+  }
+
+  catalogChanges(): CatalogChange[] {
+    return catalogChangesOf(this.reader);
   }
 
   definition(list: ListName, index: number): string | null {
-    let before = 0;
-    for (const entry of this.pagesOf(list).entries) {
-      const items = this.reader.message(entry).get('result')?.get(list)?.items ?? [];
-      if (index < before + items.length) return items[index - before]!.raw;
-      before += items.length;
-    }
-    return null;
+    return definitionsOf(this.reader, list)[index]?.raw ?? null;
   }
 
   lastCall(method: string, subject: string): CallOutcome | null {
@@ -165,11 +160,31 @@ export class CaptureView implements CaptureQueries {
   }
 
   sentAt(t: number): CallOutcome | null {
-    const { rows } = this.reader.timeline;
-    let found: number | undefined;
-    for (let row = rows.count - 1; row >= 0 && rows.startOf(row) >= t; row--)
-      if (rows.sideOf(row) === 'client' && rows.kindOf(row) !== 'http') found = row;
-    return found === undefined ? null : outcomeOf(this.reader, found);
+    const row = this.rowSentAt(t);
+    return row === undefined ? null : outcomeOf(this.reader, row);
+  }
+
+  /** The result, or else the error. */
+  resultAt(t: number): JsonSpan | undefined {
+    const row = this.rowSentAt(t);
+    const end = row === undefined ? undefined : endOfCall(this.reader, row);
+    return end?.get('result') ?? end?.get('error');
+  }
+
+  checkCall(row: number): Note[] {
+    const { reader } = this;
+    const { rows } = reader.timeline;
+    const end =
+      rows.methodOf(row) === 'tools/call' && /^(?:ok|error|tool error)$/.test(rows.statusOf(row))
+        ? endOfCall(reader, row)
+        : undefined;
+    if (!end) return [];
+    const tool = definitionsOf(reader, 'tools').find((one) => one.get('name')?.string === rows.toolOf(row));
+    return notesOnCall(
+      tool,
+      reader.message(rows.first.get(row)).get('params')?.get('arguments')?.raw ?? '{}',
+      end.get('result'),
+    );
   }
 
   changes(uri: string): DiffLine[] | null {
@@ -194,8 +209,12 @@ export class CaptureView implements CaptureQueries {
     }
   }
 
-  private pagesOf(list: ListName): ListPages {
-    return this.reader.timeline.session.lists[list] ?? { entries: [], count: 0 };
+  private rowSentAt(t: number): number | undefined {
+    const { rows } = this.reader.timeline;
+    let found: number | undefined;
+    for (let row = rows.count - 1; row >= 0 && rows.startOf(row) >= t; row--)
+      if (rows.sideOf(row) === 'client' && rows.kindOf(row) !== 'http') found = row;
+    return found;
   }
 
   private filterFor(query: string): RowFilter {

@@ -37,6 +37,13 @@ export class OpenViews {
     return answer;
   }
 
+  /** A view with all of its file indexed. */
+  whole(path: string): CaptureView {
+    const { view } = this.open.get(path) ?? this.load(path);
+    while (view.reader.advance());
+    return view;
+  }
+
   /** The file has grown, or may have been replaced. */
   refresh(path: string): void {
     const open = this.open.get(path);

@@ -21,7 +21,9 @@ function blockOf(block: JsonSpan, prefix: string = ''): ContentBlock {
     200,
   );
   const text = body.get('text');
-  if (text?.type === 'string') return { type: 'text', label, start: text.start };
+  if (text?.type === 'string') return { type: 'text', label, start: text.start, length: text.raw.length - 2, mimeType };
+  const link = type === 'resource_link' ? block.get('uri')?.string : undefined;
+  if (link) return { type: 'link', label: 'resource_link', uri: link, tree: treeOf(block) };
   const data = body.get('data') ?? body.get('blob');
   if (data?.type !== 'string')
     return { type: 'json', label: clip(`${prefix} ${type ?? 'content'}`.trim(), 200), tree: treeOf(block) };
@@ -95,6 +97,12 @@ function progressOf(reader: CaptureReader, row: number): CallOutcome['progress']
 function finalEntryOf(reader: CaptureReader, row: number): number | undefined {
   const { rows, followUps } = reader.timeline;
   return followUps.latestEntryOf(row) ?? (rows.entryCount.get(row) > 1 ? rows.last.get(row) : undefined);
+}
+
+/** The object that holds a call's `result` or `error`, once it has one. */
+export function endOfCall(reader: CaptureReader, row: number): JsonSpan | undefined {
+  const entry = finalEntryOf(reader, row);
+  return entry === undefined ? undefined : endOf(reader, entry);
 }
 
 export function outcomeOf(reader: CaptureReader, row: number): CallOutcome {

@@ -1,30 +1,30 @@
-/** What the user has typed into a server's forms, by tool. */
+/** Values that one server keeps by name, such as its drafts. They are saved a moment after each change. */
 import fs from 'node:fs';
 import { asObject } from '../../../shared/json/value.ts';
-import type { Masker } from '../../../shared/secrets/masker.ts';
 import { dataFolder, readJson, writeJson } from '../data-folder.ts';
 
 const FORMAT_VERSION = 1;
 const SAVE_DELAY_MS = 300;
 
-export class Drafts {
+export class KeptValues<T> {
   private readonly file: string;
-  private loaded: Map<string, unknown> | undefined;
+  private loaded: Map<string, T> | undefined;
   private pendingSave: NodeJS.Timeout | undefined;
 
   constructor(
+    private readonly kind: 'drafts' | 'history',
     serverId: string,
     private readonly onProblem: (error: unknown) => void,
   ) {
-    this.file = dataFolder('drafts', `${serverId}.json`);
+    this.file = dataFolder(kind, `${serverId}.json`);
   }
 
-  all(): Record<string, string> {
-    return Object.fromEntries(Array.from(this.byTool(), ([tool, draft]) => [tool, JSON.stringify(draft)]));
+  get all(): ReadonlyMap<string, T> {
+    return this.load();
   }
 
-  set(tool: string, draft: string, masker: Masker): void {
-    this.byTool().set(tool, JSON.parse(masker.json(draft)));
+  set(name: string, value: T): void {
+    this.load().set(name, value);
     this.pendingSave ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
   }
 
@@ -33,7 +33,7 @@ export class Drafts {
     clearTimeout(this.pendingSave);
     this.pendingSave = undefined;
     try {
-      writeJson(this.file, { version: FORMAT_VERSION, drafts: Object.fromEntries(this.byTool()) });
+      writeJson(this.file, { version: FORMAT_VERSION, [this.kind]: Object.fromEntries(this.load()) });
     } catch (error) {
       this.onProblem(error);
     }
@@ -44,13 +44,15 @@ export class Drafts {
     fs.rmSync(this.file, { force: true });
   }
 
-  private byTool(): Map<string, unknown> {
+  private load(): Map<string, T> {
     try {
       this.loaded ??= new Map(
-        fs.existsSync(this.file) ? Object.entries(asObject(asObject(readJson(this.file)).drafts)) : [],
+        fs.existsSync(this.file)
+          ? (Object.entries(asObject(asObject(readJson(this.file))[this.kind])) as [string, T][])
+          : [],
       );
     } catch (error) {
-      // Moved aside, or the next keystroke would write over it.
+      // Moved aside, or the next change would write over it.
       fs.renameSync(this.file, `${this.file}.damaged`);
       this.onProblem(error);
       this.loaded = new Map();

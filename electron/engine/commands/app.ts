@@ -1,0 +1,28 @@
+import * as z from 'zod/mini';
+import type { AppCommands } from '../../../shared/api.ts';
+import { checkedLink } from '../../../shared/links.ts';
+import type { Workspace } from '../workspace.ts';
+import { type Handlers, json, text } from './handlers.ts';
+
+export function appCommands(workspace: Workspace): Handlers<AppCommands> {
+  const { options, background, library, servers } = workspace;
+  const deleteCaptures = async (files: string[]): Promise<void> => {
+    const recording = new Set(servers.all.map(({ entry }) => entry.capture));
+    for (const file of files.filter((one) => !recording.has(one))) {
+      // Windows does not delete a file that is open.
+      await background.worker.close(file);
+      library.remove(file);
+    }
+    workspace.changed();
+  };
+  return {
+    state: [z.tuple([]), () => workspace.state()],
+    takeRequest: [z.tuple([]), () => workspace.takeRequest()],
+    pickFile: [z.tuple([z.enum(['capture', 'any'])]), async (kind) => (await options.pickFile?.(kind)) ?? null],
+    openLink: [z.tuple([text]), (url) => options.openLink?.(checkedLink(url))],
+    openCapture: [z.tuple([text]), (file) => workspace.openCapture(file)],
+    deleteCaptures: [z.tuple([z.array(text)]), deleteCaptures],
+    protocolSchemas: [z.tuple([]), () => background.worker.protocolSchemas()],
+    validate: [z.tuple([text, json]), (schema, value) => background.worker.validate(schema, value)],
+  };
+}

@@ -1,0 +1,56 @@
+/** A server's tool calls over time: its history, and the calls that were saved by name. */
+import type { Run, SavedCalls } from '../../../shared/api.ts';
+import { clip } from '../../../shared/format.ts';
+import { JsonSpan } from '../../../shared/json/span.ts';
+import { asArray } from '../../../shared/json/value.ts';
+import type { KnownTools } from '../client/known-tools.ts';
+import { callsFileOf, keyOfCall, readCalls } from './calls-file.ts';
+import type { KeptValues } from './kept-values.ts';
+import type { SavedServer } from './store.ts';
+
+const KEPT_RUNS = 50;
+
+export class CallLog {
+  /** Goes up with each change, for the window to notice. */
+  revision = 0;
+
+  constructor(
+    readonly history: KeptValues<Run[]>,
+    private readonly hasCapture: (path: string) => boolean,
+  ) {}
+
+  /** Newest first. A run's result is in its capture, and goes when that is deleted. */
+  runsOf(tool: string): Run[] {
+    return (asArray(this.history.all.get(tool)) as Run[]).filter((run) => this.hasCapture(run?.capture));
+  }
+
+  /** `params` must be masked already. */
+  add(params: string, run: Omit<Run, 'key' | 'preview'>): void {
+    const span = JsonSpan.of(params);
+    const tool = span.get('name')?.string ?? '';
+    const args = span.get('arguments')?.raw ?? '{}';
+    this.history.set(
+      tool,
+      [{ ...run, key: keyOfCall(tool, args), preview: clip(args, 200) }, ...this.runsOf(tool)].slice(0, KEPT_RUNS),
+    );
+    this.revision++;
+  }
+
+  savedCalls(server: SavedServer, tools: KnownTools | undefined): SavedCalls {
+    const file = callsFileOf(server);
+    const { calls, problems } = readCalls(file);
+    const entries = calls.map((call) => {
+      const key = keyOfCall(call.tool, call.arguments);
+      const isReadOnly = tools?.find(call.tool)?.get('annotations')?.get('readOnlyHint')?.raw === 'true';
+      const runs = this.runsOf(call.tool).filter((run) => run.key === key);
+      return {
+        ...call,
+        key,
+        isReadOnly,
+        isAllowed: server.allowedCalls?.includes(key) === true,
+        runs: runs.slice(0, 2),
+      };
+    });
+    return { file, calls: entries, problems };
+  }
+}

@@ -1,0 +1,87 @@
+/** Finds and reads the files where other programs keep their servers. Reading one runs nothing. */
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { parse as parseEnv } from 'dotenv';
+import type { Surroundings } from '../../../shared/hosts/expander.ts';
+import { HOSTS } from '../../../shared/hosts/hosts.ts';
+import { type Config, readConfig } from '../../../shared/hosts/read-config.ts';
+import type { StdioTarget } from '../../../shared/servers/settings.ts';
+import { readText } from '../data-folder.ts';
+import { reasonOf, UsageError } from '../failure.ts';
+
+function read(file: string): string {
+  try {
+    return readText(file);
+  } catch (error) {
+    throw new UsageError(`Could not read ${file}: ${reasonOf(error)}.`);
+  }
+}
+
+export const readEnvFile = (file: string): Record<string, string> => parseEnv(read(file));
+
+function surroundingsOf(folder: string): Surroundings {
+  const home = os.homedir();
+  const resolve = (typed: string): string =>
+    path.resolve(
+      folder,
+      typed.replace(/^~(?=$|[\\/])/, () => home),
+    );
+  return { variables: process.env, home, folder, separator: path.sep, resolve, readText: read, parseEnv };
+}
+
+function settingsFolder(): string {
+  if (process.platform === 'win32') return process.env.APPDATA ?? '';
+  return process.platform === 'darwin'
+    ? path.join(os.homedir(), 'Library/Application Support')
+    : process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config');
+}
+
+/** The Microsoft Store keeps Claude Desktop's settings in a folder of its own. */
+function storeFiles(): string[] {
+  const packages = path.join(process.env.LOCALAPPDATA ?? '', 'Packages');
+  const names = process.platform === 'win32' && fs.existsSync(packages) ? fs.readdirSync(packages) : [];
+  return names
+    .filter((name) => name.startsWith('Claude_'))
+    .map((name) => path.join(packages, name, 'LocalCache/Roaming/Claude/claude_desktop_config.json'));
+}
+
+export function findConfigFiles(folder: string): string[] {
+  const patterns = [...Object.values(HOSTS).flatMap(({ files }) => files), 'server.json'];
+  const files = patterns.map((file) => surroundingsOf(folder).resolve(file.replace(/^APP/, settingsFolder)));
+  return [
+    ...new Set([...files, ...storeFiles(), ...(process.env.MCP_CATALOG_PATH ? [process.env.MCP_CATALOG_PATH] : [])]),
+  ].filter((file) => fs.existsSync(file));
+}
+
+/** A project's file belongs to its project. Any other is read for the current folder. */
+function projectOf(file: string, current: string): string {
+  const own = Object.values(HOSTS)
+    .flatMap(({ files }) => files)
+    .find((one) => one.startsWith('.') && file.endsWith(path.sep + path.normalize(one)));
+  const project = own && file.slice(0, -own.length - 1);
+  return project && project !== os.homedir() ? project : current;
+}
+
+/** With `text`, a pasted snippet; otherwise the file. */
+export function loadConfig({ file, text }: { file?: string; text?: string }, current: string): Config {
+  const content = text ?? read(file!);
+  try {
+    return readConfig(content, file, surroundingsOf(file ? projectOf(file, current) : current), surroundingsOf);
+  } catch (error) {
+    throw new UsageError(`Could not read ${file ?? 'the snippet'}: ${reasonOf(error)}`);
+  }
+}
+
+/** For a host that starts a server in a folder of its own choosing. */
+export function withWholePaths(target: StdioTarget): StdioTarget {
+  const whole = (word: string): string =>
+    /[./\\]/.test(word) && !word.startsWith('-') && fs.existsSync(path.resolve(target.cwd, word))
+      ? path.resolve(target.cwd, word)
+      : word;
+  return {
+    ...target,
+    command: /[/\\]/.test(target.command) ? whole(target.command) : target.command,
+    args: target.args.map(whole),
+  };
+}

@@ -1,0 +1,77 @@
+/** The saved servers, each under a name of its own. */
+import { isDeepStrictEqual } from 'node:util';
+import { concealTarget } from '../../../shared/secrets/conceal.ts';
+import type { Secrets } from '../../../shared/secrets/masker.ts';
+import type { ServerSettings } from '../../../shared/servers/settings.ts';
+import { demoTarget } from './demo-target.ts';
+import { ManagedServer, type ServerHost } from './managed-server.ts';
+import { deleteServer, loadServers, newServerId, type SavedServer } from './store.ts';
+
+/** Drops what is undefined, so that settings compare equal to their saved form. */
+export const asSaved = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
+
+export class ServerList {
+  private readonly byId = new Map<string, ManagedServer>();
+
+  constructor(private readonly host: ServerHost) {
+    const { servers, problems } = loadServers();
+    problems.forEach(host.storageProblem);
+    for (const saved of servers) {
+      if (saved.demo) saved.settings.target = demoTarget();
+      this.byId.set(saved.id, new ManagedServer(saved, host));
+    }
+  }
+
+  get all(): ManagedServer[] {
+    return [...this.byId.values()];
+  }
+
+  get(id: string): ManagedServer {
+    const server = this.byId.get(id);
+    if (!server) throw new Error('That server is no longer saved.');
+    return server;
+  }
+
+  /** Adds a server, or updates the one that it repeats: by its place in the same file, or else by its target. */
+  put(given: ServerSettings, secrets: Secrets = {}, marks: Pick<SavedServer, 'demo' | 'source'> = {}): ManagedServer {
+    const settings = asSaved(given);
+    const { target } = concealTarget(settings.target);
+    const savedOf = (server: ManagedServer): SavedServer => server.record.saved;
+    const same =
+      this.all.find((server) => marks.source?.file && isDeepStrictEqual(savedOf(server).source, marks.source)) ??
+      this.all.find(
+        (server) =>
+          isDeepStrictEqual(asSaved(savedOf(server).settings.target), target) &&
+          (!marks.source || savedOf(server).settings.name === settings.name),
+      );
+    if (same) {
+      const before = savedOf(same).settings;
+      same.record.configure(
+        { ...settings, name: before.name, client: { ...before.client, ...settings.client } },
+        secrets,
+      );
+      return same;
+    }
+    const named = { ...settings, name: this.freeName(settings.name) };
+    const server = new ManagedServer({ id: newServerId(), settings: named, ...marks }, this.host);
+    server.record.configure(named, secrets);
+    this.byId.set(savedOf(server).id, server);
+    return server;
+  }
+
+  remove(id: string): void {
+    const server = this.get(id);
+    deleteServer(id);
+    server.drafts.delete();
+    server.log.history.delete();
+    this.byId.delete(id);
+    this.host.changed();
+  }
+
+  freeName(wanted: string, own?: ManagedServer): string {
+    const taken = new Set(this.all.filter((server) => server !== own).map(({ name }) => name));
+    let name = wanted;
+    for (let n = 2; taken.has(name); n++) name = `${wanted}-${n}`;
+    return name;
+  }
+}

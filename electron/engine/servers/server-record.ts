@@ -1,0 +1,123 @@
+/** What is kept of one server: its settings, its secrets, its login, and whether the user has approved it. */
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { isObject } from '../../../shared/json/value.ts';
+import { type Concealed, concealTarget, missingSecrets, revealTarget } from '../../../shared/secrets/conceal.ts';
+import { type Masker, type Secrets, unmaskJson } from '../../../shared/secrets/masker.ts';
+import type { ServerSettings, Target } from '../../../shared/servers/settings.ts';
+import type { Login, LoginStore } from '../auth/login.ts';
+import { maskerFor } from '../capture/target-masker.ts';
+import { reasonOf } from '../failure.ts';
+import { type SavedServer, saveServer } from './store.ts';
+import { type Keychain, seal, unseal } from './vault.ts';
+
+export interface RecordHost {
+  keychain?: Keychain;
+  storageProblem(text: string): void;
+  changed(): void;
+}
+
+function sortedKeys(_key: string, value: unknown): unknown {
+  return isObject(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
+
+/** Approval is of what would run, so it lapses with any change to the command, its arguments, variables or folder. */
+const digestOf = (target: Target): string =>
+  createHash('sha256').update(JSON.stringify(target, sortedKeys)).digest('hex');
+
+export class ServerRecord {
+  private unsealed: Secrets | undefined;
+  private cachedMasker: Masker | undefined;
+  /** Boxed, so that having looked and found none is remembered. */
+  private login: { value?: Login } | undefined;
+
+  readonly logins: LoginStore = {
+    get: () => (this.login ??= { value: unseal<Login>(this.host.keychain, this.saved.sealedLogin) }).value,
+    set: (value) => {
+      this.login = { value };
+      this.remember({ sealedLogin: value && seal(this.host.keychain, value) });
+    },
+  };
+
+  constructor(
+    public saved: SavedServer,
+    private readonly host: RecordHost,
+  ) {}
+
+  get masker(): Masker {
+    return (this.cachedMasker ??= maskerFor(this.concealed));
+  }
+
+  get missingSecrets(): string[] {
+    return missingSecrets(this.concealed);
+  }
+
+  get isApproved(): boolean {
+    return this.saved.demo === true || this.saved.approved === digestOf(this.saved.settings.target);
+  }
+
+  get revealed(): ServerSettings {
+    return { ...this.saved.settings, target: revealTarget(this.concealed) };
+  }
+
+  approve(): void {
+    this.remember({ approved: digestOf(this.saved.settings.target) });
+  }
+
+  /** Placeholders in the settings stand for the secrets already known, or for those given here. */
+  configure(settings: ServerSettings, given: Secrets = {}, change: Partial<SavedServer> = {}): void {
+    const before = this.concealed;
+    const { target, secrets } = concealTarget(settings.target, {}, { ...before.secrets, ...given });
+    // What was sealed stays while a placeholder needs it: the keychain may be back next time.
+    const kept = missingSecrets({ target, secrets: {} }).length > 0 ? this.saved.sealed : undefined;
+    const sealed = (Object.keys(secrets).length > 0 ? seal(this.host.keychain, secrets) : undefined) ?? kept;
+    // A token is for one server and one client.
+    const signInOf = (one: Target): string =>
+      JSON.stringify(one.transport === 'http' && [one.url, one.oauth], sortedKeys);
+    const keepsLogin = signInOf(target) === signInOf(before.target);
+    const saved = {
+      ...this.saved,
+      ...change,
+      settings: { ...settings, target },
+      sealed,
+      sealedLogin: keepsLogin ? this.saved.sealedLogin : undefined,
+    };
+    saveServer(saved);
+    this.saved = saved;
+    this.unsealed = secrets;
+    if (digestOf(target) !== digestOf(before.target) || !isDeepStrictEqual(secrets, before.secrets))
+      this.cachedMasker = undefined;
+    if (!keepsLogin) this.login = {};
+    this.host.changed();
+  }
+
+  /** For a change that holds for now even if it cannot be saved. */
+  remember(change: Partial<SavedServer>): void {
+    this.saved = { ...this.saved, ...change };
+    try {
+      saveServer(this.saved);
+    } catch (error) {
+      this.host.storageProblem(`Could not save ${this.saved.settings.name}: ${reasonOf(error)}`);
+    }
+    this.host.changed();
+  }
+
+  /**
+   * The window knows a server only as it was recorded, so a name or a choice may hold a placeholder.
+   * What OAuth uses is never put back: a server could name it, and be sent it.
+   */
+  unmask(json: string): string {
+    const { target, secrets } = this.concealed;
+    return unmaskJson(
+      json,
+      target.transport === 'http' ? concealTarget({ ...target, oauth: {} }, {}, secrets).secrets : this.masker.secrets,
+    );
+  }
+
+  private get concealed(): Concealed {
+    return {
+      target: this.saved.settings.target,
+      secrets: (this.unsealed ??= unseal<Secrets>(this.host.keychain, this.saved.sealed) ?? {}),
+    };
+  }
+}

@@ -1,0 +1,98 @@
+/** A registry's server.json, as entries of the kind that hosts keep. */
+import { asArray, asObject, asString, type JsonObject } from '../json/value.ts';
+import type { Expander } from './expander.ts';
+
+/** Older files are in snake_case. */
+const get = (object: JsonObject, key: string): unknown =>
+  object[key] ?? object[key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
+
+export const isRegistryFile = (config: JsonObject): boolean =>
+  typeof config.name === 'string' && (Array.isArray(config.packages) || Array.isArray(config.remotes));
+
+function fill(text: string, variables: unknown, expander: Expander): string {
+  return text.replace(/\{([^{}]+)\}/g, (whole, name: string) => {
+    const variable = asObject(variables)[name];
+    return variable ? (valueOf({ name, isRequired: true, ...asObject(variable) }, expander) ?? '') : whole;
+  });
+}
+
+/** Undefined for an optional input that has no value. */
+function valueOf(input: JsonObject, expander: Expander): string | undefined {
+  const value = asString(input.value) ?? asString(input.default);
+  if (value !== undefined) return fill(value, input.variables, expander);
+  return get(input, 'isRequired')
+    ? expander.variable(String(input.name ?? get(input, 'valueHint') ?? 'value').replace(/^-+/, ''))
+    : undefined;
+}
+
+function pairsOf(inputs: unknown, expander: Expander): Record<string, string> {
+  return Object.fromEntries(
+    asArray(inputs)
+      .map(asObject)
+      .map((input) => [input.name, valueOf(input, expander)])
+      .filter(([, value]) => value !== undefined),
+  ) as Record<string, string>;
+}
+
+function argumentsOf(inputs: unknown, expander: Expander): string[] {
+  return asArray(inputs)
+    .map(asObject)
+    .flatMap((input) => {
+      const value = valueOf(input, expander);
+      return value === undefined ? [] : input.type === 'named' ? [String(input.name), value] : [value];
+    });
+}
+
+function packageEntry(one: JsonObject, expander: Expander): JsonObject {
+  const kind = get(one, 'registryType') ?? get(one, 'registryName');
+  const transport = asObject(one.transport).type ?? 'stdio';
+  if (transport !== 'stdio')
+    throw new Error(`This package serves ${String(transport)}. Start it yourself, and add its URL.`);
+  const id = String(one.identifier ?? one.name);
+  const version = asString(one.version);
+  const env = pairsOf(get(one, 'environmentVariables'), expander);
+  const launchers: Record<string, [command: string, before: string[], subject: string[]]> = {
+    npm: ['npx', ['-y'], [version ? `${id}@${version}` : id]],
+    pypi: ['uvx', [], [version ? `${id}@${version}` : id]],
+    oci: [
+      'docker',
+      ['run', '-i', '--rm', ...Object.keys(env).flatMap((name) => ['-e', name])],
+      [version && !/[:@][^/]*$/.test(id) ? `${id}:${version}` : id],
+    ],
+    nuget: ['dnx', [], [version ? `${id}@${version}` : id, '--yes', '--']],
+  };
+  if (!Object.hasOwn(launchers, String(kind)))
+    throw new Error(`Tapline has no launcher for a package of type ${String(kind)}.`);
+  const [command, before, subject] = launchers[String(kind)]!;
+  const runtime = argumentsOf(get(one, 'runtimeArguments'), expander).filter(
+    (word) => word === '-e' || !before.slice(0, 3).includes(word),
+  );
+  return {
+    command: get(one, 'runtimeHint') ?? command,
+    args: [...before, ...runtime, ...subject, ...argumentsOf(get(one, 'packageArguments'), expander)],
+    env,
+  };
+}
+
+/** Each way of running the server, under its name, as a function that makes the entry. */
+export function registryEntries(config: JsonObject): [name: string, make: (expander: Expander) => JsonObject][] {
+  const name = String(config.name).split('/').at(-1)!;
+  const ways = [
+    ...asArray(config.packages)
+      .map(asObject)
+      .map((one) => [get(one, 'registryType'), (expander: Expander) => packageEntry(one, expander)] as const),
+    ...asArray(config.remotes)
+      .map(asObject)
+      .map(
+        (one) =>
+          [
+            one.type,
+            (expander: Expander) => ({
+              url: fill(String(one.url), one.variables, expander),
+              headers: pairsOf(one.headers, expander),
+            }),
+          ] as const,
+      ),
+  ];
+  return ways.map(([kind, make], index) => [index === 0 ? name : `${name}-${String(kind)}`, make]);
+}

@@ -1,0 +1,27 @@
+/** JSON as people keep it in files: with comments and trailing commas. */
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+
+export function parseJsoncTree(text: string): Node {
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (!first) return tree!;
+  const lines = text.slice(0, first.offset).split('\n');
+  const problem = printParseErrorCode(first.error)
+    .replace(/(?<=[a-z])[A-Z]/g, ' $&')
+    .toLowerCase();
+  throw new Error(`line ${lines.length}, column ${lines.at(-1)!.length + 1}: ${problem}.`);
+}
+
+function plain(node: Node, text: string): string {
+  const children = node.children?.map((child) => plain(child, text));
+  if (!children) return text.slice(node.offset, node.offset + node.length);
+  return node.type === 'property'
+    ? children.join(':')
+    : node.type === 'object'
+      ? `{${children.join(',')}}`
+      : `[${children.join(',')}]`;
+}
+
+/** The same value as strict JSON, with its numbers as written. A fault is named by its line. */
+export const strictJson = (text: string): string => plain(parseJsoncTree(text), text);

@@ -1,0 +1,106 @@
+/** The changes that a form can make to a value. Each gives a new value, or undefined for "not sent". */
+import { JsonSpan } from '../json/span.ts';
+import { type Entry, jsonOf, type ObjectValue, type Value, valueOf } from './form.ts';
+import type { FormModel } from './model.ts';
+import type { Shape } from './shape.ts';
+
+export const NULL: Value = { as: 'json', text: 'null' };
+
+/** A constant that names a branch, or that is required, has only one value to be given. */
+function constantsOf(model: FormModel, shape: Shape): Entry[] {
+  return [...shape.properties].flatMap(([name, schemas]) => {
+    const { options, nullable, control } = model.shape(schemas);
+    const isDue =
+      control === 'enum' && options.length === 1 && !nullable && (shape.required.has(name) || shape.pickers.length > 0);
+    return isDue ? [Object.assign(valueOf(JsonSpan.of(options[0]!.json)), { name })] : [];
+  });
+}
+
+/** The least value of a shape, for a new item or a field that is switched on. */
+export function blankOf(model: FormModel, shape: Shape, depth: number = 0): Value {
+  switch (shape.control) {
+    case 'object':
+      return { as: 'object', entries: constantsOf(model, shape), isKept: true };
+    case 'array':
+      return {
+        as: 'array',
+        items: depth > 3 ? [] : shape.prefix.map((schemas) => blankOf(model, model.shape(schemas), depth + 1)),
+      };
+    case 'enum':
+      return { as: 'json', text: shape.options[0]?.json ?? 'null' };
+    case 'boolean':
+      return { as: 'json', text: 'false' };
+    default:
+      return { as: shape.control === 'integer' ? 'number' : shape.control, text: '' };
+  }
+}
+
+/** Sets or removes a named member. A new one takes its place in the schema's order. */
+export function withEntry(
+  model: FormModel,
+  shape: Shape,
+  object: ObjectValue | undefined,
+  name: string,
+  value: Value | undefined,
+): ObjectValue | undefined {
+  const entries = object?.entries.length ? object.entries : constantsOf(model, shape);
+  const at = entries.findLastIndex((entry) => entry.name === name);
+  const names = [...shape.properties.keys()];
+  const later = new Set(at < 0 ? names.slice(names.indexOf(name) + 1) : []);
+  const before = entries.findIndex((entry) => later.has(entry.name));
+  const changed =
+    at < 0 && !value
+      ? entries
+      : entries.toSpliced(
+          at >= 0 ? at : before >= 0 ? before : entries.length,
+          Number(at >= 0),
+          ...(value ? [{ ...value, name }] : []),
+        );
+  // Typing into a nested object and clearing it again leaves nothing behind.
+  if (changed.length === 0 && !object?.isKept) return undefined;
+  // The branch that is on screen stays there, whatever is typed next.
+  return {
+    ...object,
+    as: 'object',
+    entries: changed,
+    choices: object?.choices ?? (shape.pickers.length > 0 ? shape.pickers.map(({ chosen }) => chosen) : undefined),
+  };
+}
+
+/** Picks another branch. What was typed in the old one is kept aside, and comes back with it. */
+export function withBranch(
+  model: FormModel,
+  schemas: JsonSpan[],
+  shape: Shape,
+  value: Value | undefined,
+  picker: number,
+  branch: number,
+): Value {
+  const current = shape.pickers.map(({ chosen }) => chosen);
+  const choices = [...current.slice(0, picker), branch];
+  const { aside: earlier, ...typed } = value ?? {};
+  const aside = { ...earlier, ...(value && { [current.slice(0, picker + 1).join()]: typed as Value }) };
+  const next = model.shape(schemas, undefined, choices);
+  const fresh = blankOf(model, next);
+  // Members that both branches have, and that mean the same in both, come along.
+  const isShared = ({ name }: Entry): boolean =>
+    next.properties.get(name)?.[0]?.raw === shape.properties.get(name)?.[0]?.raw;
+  const carried =
+    fresh.as === 'object' && value?.as === 'object'
+      ? value.entries.filter((entry) => isShared(entry) && !fresh.entries.some(({ name }) => name === entry.name))
+      : [];
+  const restored =
+    aside[choices.join()] ?? (fresh.as === 'object' ? { ...fresh, entries: [...fresh.entries, ...carried] } : fresh);
+  return { ...restored, choices: restored.choices?.[picker] === branch ? restored.choices : choices, aside };
+}
+
+export function moved<T>(items: T[], from: number, to: number): T[] {
+  return items.toSpliced(from, 1).toSpliced(to, 0, items[from]!);
+}
+
+/** A value in the form that its control edits, or undefined when it is of another kind. */
+export function asControlled(shape: Shape, value: Value): Value | undefined {
+  const { control } = shape;
+  if (control === 'enum' || control === 'boolean') return jsonOf(value) === undefined ? undefined : value;
+  return value.as === (control === 'integer' ? 'number' : control) ? value : undefined;
+}

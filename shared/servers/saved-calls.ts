@@ -1,0 +1,58 @@
+/** The file of a server's named calls. It is meant to be read, edited and committed, so edits keep its comments. */
+import { applyEdits, modify } from 'jsonc-parser';
+import { strictJson } from '../json/jsonc.ts';
+import { JsonSpan } from '../json/span.ts';
+import { indent, objectOf } from '../json/write.ts';
+
+export interface SavedCall {
+  name: string;
+  tool: string;
+  /** JSON text. */
+  arguments: string;
+}
+
+const FORMAT_VERSION = 1;
+export const NO_SAVED_CALLS = `{\n  "version": ${FORMAT_VERSION},\n  "calls": []\n}\n`;
+
+function entriesOf(text: string): JsonSpan[] {
+  const file = JsonSpan.of(strictJson(text));
+  const version = Number(file.get('version')?.raw);
+  if (version > FORMAT_VERSION) throw new Error(`it is in format ${version}, from a newer Tapline.`);
+  if (file.get('calls')?.type !== 'array')
+    throw new Error('it has no "calls" list, so it is not a file of saved calls.');
+  return file.get('calls')!.items;
+}
+
+export function parseSavedCalls(text: string): { calls: SavedCall[]; problems: string[] } {
+  const problems: string[] = [];
+  const calls = entriesOf(text).flatMap((entry, index) => {
+    const [name, tool] = [entry.get('name')?.string, entry.get('tool')?.string];
+    if (name && tool) return { name, tool, arguments: entry.get('arguments')?.raw ?? '{}' };
+    problems.push(`Call ${index + 1} needs a "name" and a "tool".`);
+    return [];
+  });
+  return { calls, problems };
+}
+
+/** Adds the call, or replaces the one of its name. With no call, removes it. */
+export function withSavedCall(text: string, name: string, call: Omit<SavedCall, 'name'> | undefined): string {
+  const index = entriesOf(text).findIndex((entry) => entry.get('name')?.string === name);
+  if (index < 0 && !call) return text;
+  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  // The library writes values through JavaScript numbers, so it is given a mark, which the exact text then replaces.
+  const mark = `call ${Math.random()}`;
+  const edited = applyEdits(
+    text,
+    modify(text, ['calls', index], call && mark, { formattingOptions: { insertSpaces: true, tabSize: 2, eol } }),
+  );
+  if (!call) return edited;
+  const json = indent(
+    objectOf([
+      ['name', JSON.stringify(name)],
+      ['tool', JSON.stringify(call.tool)],
+      ['arguments', call.arguments],
+    ]),
+  );
+  const margin = /[ \t]*$/.exec(edited.slice(0, edited.indexOf(`"${mark}"`)))![0];
+  return edited.replace(`"${mark}"`, () => json.replaceAll('\n', eol + margin));
+}
