@@ -1,7 +1,7 @@
 /** The built app in real Electron. Times run inside the page, from the click to the frame after the result. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { faulty } from '../e2e/support/servers.ts';
+import { faulty, listed } from '../e2e/support/servers.ts';
 import { type AppWindow, openWindow } from '../e2e/support/window.ts';
 import { median, milliseconds, printTable } from './report.ts';
 
@@ -55,6 +55,43 @@ async function timeCall(ui: AppWindow, [, tool, values, shown]: (typeof CALLS)[n
   };
 }
 
+/** Script, style and layout for each key: what has to fit in a frame. */
+const TIME_KEYS = `(() => {
+  globalThis.keyTimes = [];
+  let began;
+  addEventListener('beforeinput', () => (began = performance.now()), true);
+  addEventListener('input', () => queueMicrotask(() => {
+    document.body.getBoundingClientRect();
+    keyTimes.push(performance.now() - began);
+  }));
+})()`;
+
+async function timeTyping(scratch: string): Promise<string[]> {
+  const kinds = [{ type: 'string' }, { type: 'integer' }, { type: ['string', 'null'] }, { enum: ['a', 'b'] }];
+  const properties = Object.fromEntries(
+    Array.from({ length: 500 }, (_, index) => [
+      `field${index}`,
+      { ...kinds[index % 4], description: `Field ${index}` },
+    ]),
+  );
+  return inFreshWindow(
+    scratch,
+    listed(scratch, [{ name: 'wide', inputSchema: { type: 'object', properties } }]),
+    async (ui) => {
+      await ui.page.evaluate(WATCH_STALLS);
+      await ui.page.locator('[role=tab][aria-label=Tools]').click();
+      await ui.page.waitForFunction(`document.querySelector('[data-pointer="/field499"]')`);
+      const opening = await ui.page.evaluate<number>('longestStall');
+      await ui.page.getByText('Fill in an example').click();
+      await ui.page.locator('[data-pointer="/field248"] textarea').focus();
+      await ui.page.evaluate(TIME_KEYS);
+      await ui.page.keyboard.type('the quick brown fox jumps over the lazy dog', { delay: 60 });
+      const times = await ui.page.evaluate<number[]>('keyTimes');
+      return [median(times), Math.max(...times), opening].map(milliseconds);
+    },
+  );
+}
+
 async function inFreshWindow<T>(scratch: string, server: string[], work: (ui: AppWindow) => Promise<T>): Promise<T> {
   const home = path.join(scratch, 'home');
   const ui = await openWindow(home, { args: ['--', ...server] });
@@ -62,7 +99,7 @@ async function inFreshWindow<T>(scratch: string, server: string[], work: (ui: Ap
     return await work(ui);
   } finally {
     await ui.app.close();
-    for (const folder of ['captures', 'servers', 'drafts'])
+    for (const folder of ['captures', 'servers', 'drafts', 'history'])
       fs.rmSync(path.join(home, folder), { recursive: true, force: true });
   }
 }
@@ -93,4 +130,8 @@ export async function benchWindow(scratch: string): Promise<void> {
     rows.push([call[0], milliseconds(median(samples.map(({ took }) => took))), worst('renderer'), worst('main')]);
   }
   printTable(['Window', 'Median', 'Longest stall, renderer', 'Longest stall, main'], rows);
+  printTable(
+    ['500-field form', 'Key, median', 'Key, worst', 'Longest stall as it opens'],
+    [['Typing', ...(await timeTyping(scratch))]],
+  );
 }

@@ -13,16 +13,15 @@ test('a form sends exactly what was typed, and nothing else', async ({ ui }) => 
   await ui.field('loud').selectOption('false');
   await ui.field('level').selectOption('2');
   await ui.button('null').click();
-  await ui.field('tags').fill('["a"');
-  await expect(ui.button('Run')).toBeDisabled();
-  await ui.field('tags').fill('["a"]');
+  await ui.button('Add item to tags').click();
+  await ui.field('tags[0]').fill('a');
   const sent = '{"id":9007199254740993,"ratio":-1.0,"zip":"007","loud":false,"level":2,"note":null,"tags":["a"]}';
   await expect(ui.field('Will be sent')).toHaveText(sent);
   await ui.button('JSON').click();
   await expect(ui.page.locator('.monaco-editor')).toContainText('9007199254740993');
   await ui.button('Form').click();
   await ui.page.keyboard.press('ControlOrMeta+Enter');
-  await expect(ui.outcome.locator('pre')).toHaveText(sent);
+  await expect(ui.outcome.locator('pre.long-text')).toHaveText(sent);
 
   await ui.field('id').fill('');
   await expect(ui.field('Will be sent')).not.toContainText('"id"');

@@ -3,10 +3,12 @@ import type { ServerEntry } from '../shared/api.ts';
 import { checkedLink } from '../shared/links.ts';
 import { api } from './api.ts';
 import { attempt, openDialog, select, useStore } from './store.ts';
+import type { MenuAction } from './ui/menu.tsx';
 
 export function startServer(server: ServerEntry): void {
   select({ kind: 'server', id: server.id });
-  if (server.missingSecrets.length > 0) openDialog({ kind: 'secrets', id: server.id });
+  if (!server.isApproved) openDialog({ kind: 'approve', id: server.id });
+  else if (server.missingSecrets.length > 0) openDialog({ kind: 'secrets', id: server.id });
   else attempt(api.startServer(server.id));
 }
 
@@ -18,13 +20,13 @@ export async function launchAdded(added: Promise<string>): Promise<void> {
 
 export const launchDemo = (): void => attempt(launchAdded(api.addDemoServer()));
 
-export async function openCapture(path: string | null): Promise<void> {
-  const opened = await api.openCapture(path);
-  if (opened) select({ kind: 'capture', path: opened });
+export async function openCapture(path: string): Promise<void> {
+  select({ kind: 'capture', path: await api.openCapture(path) });
 }
 
 export function chooseCapture(): void {
-  if (useStore.getState().app.canPickFiles) attempt(openCapture(null));
+  if (useStore.getState().app.canPickFiles)
+    attempt(api.pickFile('capture').then((path) => (path ? openCapture(path) : undefined)));
   else openDialog({ kind: 'open' });
 }
 
@@ -35,3 +37,16 @@ export async function openLink(url: string): Promise<void> {
 }
 
 export const isRunning = ({ state }: ServerEntry): boolean => state === 'starting' || state === 'ready';
+
+export function serverActions(server: ServerEntry): MenuAction[] {
+  const { id, state } = server;
+  return [
+    [state === 'stopped' ? 'Start' : 'Restart', () => startServer(server)],
+    ...(isRunning(server) ? [['Stop', () => attempt(api.stopServer(id))] satisfies MenuAction] : []),
+    ...(state === 'ready' ? [['Run saved calls', () => attempt(api.runSavedCalls(id))] satisfies MenuAction] : []),
+    ['Edit…', () => openDialog({ kind: 'server', id })],
+    ['Watch files…', () => openDialog({ kind: 'watch', id })],
+    ['Copy for a host…', () => openDialog({ kind: 'export', id })],
+    ['Remove…', () => openDialog({ kind: 'remove', id })],
+  ];
+}

@@ -12,6 +12,7 @@ import { isShortcut } from './ui/keys.ts';
 import { Split } from './ui/split.tsx';
 import { useLiveQuery } from './use-query.ts';
 
+/** Loaded just after the first paint: on first use, what is typed right after a shortcut would be lost. */
 const Dialogs = lazy(async () => ({ default: (await import('./dialogs.tsx')).Dialogs }));
 
 function openPaletteOnShortcut(event: KeyboardEvent): void {
@@ -50,7 +51,9 @@ export function App(): ReactNode {
         ]}
       />
       <StatusBar session={session} />
-      <Suspense>{dialog && <Dialogs dialog={dialog} session={session} />}</Suspense>
+      <Suspense>
+        <Dialogs dialog={dialog} session={session} />
+      </Suspense>
       <Toast />
     </>
   );

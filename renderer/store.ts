@@ -1,6 +1,6 @@
 /** What the window shows. The engine owns the data; this holds only ids, choices and versions. */
 import { create } from 'zustand';
-import type { AppEvent, AppState, Selection } from '../shared/api.ts';
+import type { AppEvent, AppState, RunPlace, Selection } from '../shared/api.ts';
 import { messageOf } from '../shared/format.ts';
 import { tryParse } from '../shared/json/value.ts';
 import type { ServerSettings } from '../shared/servers/settings.ts';
@@ -13,6 +13,11 @@ export type Tab = 'timeline' | CatalogTab | 'compose';
 export interface Place extends Partial<Record<CatalogTab, string>> {
   tab: Tab;
   filter: string;
+  resultTab?: string;
+  /** The run that a tool's result shows in place of its latest: one run's id, or the key of a saved call. */
+  shownRun?: string;
+  /** The composer's last message. */
+  composed?: RunPlace;
 }
 
 /** The choices made within one capture's rows. */
@@ -26,9 +31,10 @@ export interface Cursor {
 
 export type OpenDialog =
   | { kind: 'server'; id?: string; settings?: ServerSettings }
-  | { kind: 'secrets' | 'remove'; id: string }
+  | { kind: 'secrets' | 'remove' | 'approve' | 'export' | 'watch'; id: string }
+  | { kind: 'save-call'; id: string; tool: string; json: string }
   | { kind: 'delete'; path: string }
-  | { kind: 'cleanup' | 'open' | 'palette' };
+  | { kind: 'cleanup' | 'open' | 'import' | 'palette' };
 
 interface Store {
   app: AppState;
@@ -73,6 +79,9 @@ export function setCursor(path: string, change: Partial<Cursor>): void {
 }
 
 export function showRow(path: string, row: number): void {
+  const { app, selection } = get();
+  const isShown = app.servers.some(({ id, capture }) => id === keyOf(selection) && capture === path);
+  if (!isShown) select({ kind: 'capture', path });
   setPlace({ tab: 'timeline' });
   setCursor(path, { row, follow: false, mustShow: true });
 }

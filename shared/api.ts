@@ -195,6 +195,8 @@ export interface SessionCommands {
 export interface CallCommands {
   loadDrafts(id: string): Record<string, string>;
   saveDraft(id: string, name: string, draft: string): void;
+  /** JSON text with placeholders where the server's secrets were. */
+  mask(id: string, json: string): string;
   /** Newest first. */
   history(id: string, tool: string): Run[];
   compareRuns(before: RunPlace, after: RunPlace): Difference[];

@@ -15,6 +15,13 @@ export const tasks = node('e2e/servers/tasks.js');
 export const everything = node('node_modules/@modelcontextprotocol/server-everything/dist/index.js');
 export const filesystem = node('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
 
+/** A server of the given tools. Writing them again changes what it lists after a restart. */
+export function listed(folder: string, tools: object[]) {
+  const file = path.join(folder, 'tools.json');
+  fs.writeFileSync(file, JSON.stringify(tools.map((tool) => Object.assign({ inputSchema: { type: 'object' } }, tool))));
+  return node('e2e/servers/listed.js')(file);
+}
+
 /** A process that has ended, but that nobody has reaped, does not count. */
 export function isAlive(pid: number) {
   try {

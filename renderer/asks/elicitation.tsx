@@ -3,10 +3,11 @@ import { clip, escapeControls } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
 import { objectOf } from '../../shared/json/write.ts';
 import { type AskAnswer, defaultsOf, elicitResult, urlOfElicitation } from '../../shared/protocol/asks.ts';
-import { fieldsOf } from '../../shared/schema/fields.ts';
-import { argumentsOf, inView } from '../../shared/schema/form.ts';
+import { argumentsOf, draftOf, valueOf } from '../../shared/schema/form.ts';
+import { FormModel } from '../../shared/schema/model.ts';
 import { Preview } from '../catalog/editor-parts.tsx';
-import { Form } from '../catalog/form.tsx';
+import { Form } from '../form/form.tsx';
+import { useViolations } from '../form/use-violations.ts';
 import { AskCard, LinkToOpen, useAnswerDraft } from './ask-card.tsx';
 
 interface ElicitationProps {
@@ -24,13 +25,14 @@ const refusals = ({ answer }: ElicitationProps): [string, () => void][] => [
 ];
 
 export function FormElicitation({ params, draftKey, answer }: ElicitationProps & { draftKey: string }): ReactNode {
-  const { fields, defaults } = useMemo(() => {
-    const found = fieldsOf(JsonSpan.of(params).get('requestedSchema'));
-    const filled = inView({ view: 'json', text: objectOf(defaultsOf(params)) }, 'form', found);
-    return { fields: found, defaults: filled?.view === 'form' ? filled.entries : [] };
+  const { schema, model, defaults } = useMemo(() => {
+    const requested = JsonSpan.of(params).get('requestedSchema');
+    const filled = draftOf(valueOf(JsonSpan.of(objectOf(defaultsOf(params)))));
+    return { schema: requested?.raw, model: new FormModel(requested), defaults: filled };
   }, [params]);
-  const [entries, setEntries] = useAnswerDraft(draftKey, defaults);
-  const { json, problem } = argumentsOf({ view: 'form', entries });
+  const [draft, setDraft] = useAnswerDraft(draftKey, defaults);
+  const { json, problem } = argumentsOf(draft);
+  const violations = useViolations(schema, json);
   return (
     <AskCard
       primary={['Accept', json === undefined ? undefined : () => answer(elicitResult('accept', json))]}
@@ -38,7 +40,7 @@ export function FormElicitation({ params, draftKey, answer }: ElicitationProps &
     >
       <Message params={params} />
       <div className="ask-fields">
-        <Form fields={fields} entries={entries} onChange={setEntries} />
+        <Form model={model} draft={draft} violations={violations} onChange={setDraft} />
       </div>
       <Preview title="Your answer" json={json} problem={problem} />
     </AskCard>

@@ -2,19 +2,19 @@ import { Fragment, type ReactNode, useMemo } from 'react';
 import { clip, escapeControls, oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
 import { type AskAnswer, conversationOf, sampledText, sampledToolUse } from '../../shared/protocol/asks.ts';
-import { fieldsOf } from '../../shared/schema/fields.ts';
-import { argumentsOf, type Entry } from '../../shared/schema/form.ts';
-import { Form } from '../catalog/form.tsx';
+import { argumentsOf, EMPTY_DRAFT, type FormDraft } from '../../shared/schema/form.ts';
+import { FormModel } from '../../shared/schema/model.ts';
+import { Form } from '../form/form.tsx';
 import { AskCard, useAnswerDraft } from './ask-card.tsx';
 
 interface Reply {
   text: string;
   /** The tool to call in place of a text. */
   tool?: string;
-  entries: Entry[];
+  draft: FormDraft;
 }
 
-const NO_REPLY: Reply = { text: '', entries: [] };
+const NO_REPLY: Reply = { text: '', draft: EMPTY_DRAFT };
 
 export function Sampling({
   params,
@@ -29,12 +29,12 @@ export function Sampling({
     const offered = JsonSpan.of(params).get('tools')?.items ?? [];
     return {
       turns: conversationOf(params),
-      tools: new Map(offered.map((tool) => [tool.get('name')?.string ?? '', fieldsOf(tool.get('inputSchema'))])),
+      tools: new Map(offered.map((tool) => [tool.get('name')?.string ?? '', new FormModel(tool.get('inputSchema'))])),
     };
   }, [params]);
   const [reply, setReply] = useAnswerDraft(draftKey, NO_REPLY);
-  const { tool, text, entries } = reply;
-  const { json } = argumentsOf({ view: 'form', entries });
+  const { tool, text, draft } = reply;
+  const { json } = argumentsOf(draft);
   const send = (): void => answer(tool === undefined ? sampledText(text) : sampledToolUse(tool, json!));
   return (
     <AskCard
@@ -63,7 +63,7 @@ export function Sampling({
               key={name}
               className="pill"
               aria-pressed={tool === name}
-              onClick={() => setReply({ text, tool: name, entries: [] })}
+              onClick={() => setReply({ text, tool: name, draft: EMPTY_DRAFT })}
             >
               Call {oneLine(name, 60)}
             </button>
@@ -81,11 +81,7 @@ export function Sampling({
         />
       ) : (
         <div className="ask-fields">
-          <Form
-            fields={tools.get(tool)!}
-            entries={entries}
-            onChange={(typed) => setReply({ ...reply, entries: typed })}
-          />
+          <Form model={tools.get(tool)!} draft={draft} onChange={(typed) => setReply({ ...reply, draft: typed })} />
         </div>
       )}
     </AskCard>

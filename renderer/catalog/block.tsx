@@ -3,10 +3,14 @@ import type { ReactNode } from 'react';
 import type { ContentBlock } from '../../shared/capture/view.ts';
 import { formatBytes, oneLine } from '../../shared/format.ts';
 import { api } from '../api.ts';
-import { LongText, RecordTree, wholeText } from '../detail/part-view.tsx';
+import { RecordTree, wholeText } from '../detail/part-view.tsx';
+import type { Session } from '../session/session.ts';
 import { attempt } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
+import { IconButton } from '../ui/icon-button.tsx';
 import { useQuery } from '../use-query.ts';
+import { readLink } from './open-request.ts';
+import { TextBlock } from './text-block.tsx';
 
 type Binary = Extract<ContentBlock, { type: 'binary' }>;
 
@@ -68,38 +72,48 @@ async function save(path: string, entry: number, { start }: Binary): Promise<voi
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function Block({ path, entry, block }: { path: string; entry: number; block: ContentBlock }): ReactNode {
+export function Block({ session, entry, block }: { session: Session; entry: number; block: ContentBlock }): ReactNode {
+  const { path, server } = session;
   const label = oneLine(block.label, 200);
   const copy = async (): Promise<string> =>
-    block.type === 'json'
+    'tree' in block
       ? (await api.text(path, { entry, from: block.tree.start, length: block.tree.length })).text
       : wholeText(path, entry, block.start);
+  const heading = (extra: ReactNode): ReactNode => (
+    <div className="line">
+      <h3 className="block-label mono dim grow clipped" title={label}>
+        {label}
+        {block.type === 'binary' && ` · ${formatBytes(block.size)}`}
+      </h3>
+      {extra}
+      <CopyButton label={`Copy ${label}`} getText={copy} />
+    </div>
+  );
   return (
     <div className="labelled">
-      <div className="line">
-        <h3 className="block-label mono dim grow clipped" title={label}>
-          {label}
-          {block.type === 'binary' && ` · ${formatBytes(block.size)}`}
-        </h3>
-        {block.type === 'binary' && (
-          <button
-            className="icon-button"
-            aria-label="Save to a file"
-            title="Save to a file"
-            onClick={() => attempt(save(path, entry, block))}
-          >
-            <Download />
-          </button>
-        )}
-        <CopyButton label={`Copy ${label}`} getText={copy} />
-      </div>
-      {block.type === 'json' && <RecordTree path={path} entry={entry} label={label} root={block.tree} />}
-      {block.type === 'text' && (
-        <div className="field">
-          <LongText path={path} entry={entry} string={block.start} />
-        </div>
+      {block.type === 'text' && <TextBlock path={path} entry={entry} block={block} heading={heading} />}
+      {block.type === 'binary' && (
+        <>
+          {heading(
+            <IconButton label="Save to a file" onClick={() => attempt(save(path, entry, block))}>
+              <Download />
+            </IconButton>,
+          )}
+          <BinaryView path={path} entry={entry} block={block} />
+        </>
       )}
-      {block.type === 'binary' && <BinaryView path={path} entry={entry} block={block} />}
+      {'tree' in block && (
+        <>
+          {heading(
+            block.type === 'link' && server?.state === 'ready' && (
+              <button className="pill" onClick={() => attempt(readLink(session, block.uri))}>
+                Read it
+              </button>
+            ),
+          )}
+          <RecordTree path={path} entry={entry} label={label} root={block.tree} />
+        </>
+      )}
     </div>
   );
 }

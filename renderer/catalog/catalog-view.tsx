@@ -2,6 +2,8 @@ import './catalog.css';
 import { type ReactNode, useState } from 'react';
 import { type ListName, LISTS } from '../../shared/protocol/catalog.ts';
 import { api } from '../api.ts';
+import { RestartNotice } from '../loop/restart-notice.tsx';
+import { SavedCallList } from '../loop/saved-calls.tsx';
 import type { Session } from '../session/session.ts';
 import { type CatalogTab, setPlace, usePlace } from '../store.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
@@ -69,30 +71,42 @@ export function CatalogView({ tab, session }: { tab: CatalogTab; session: Sessio
   const item = items[current]!;
   const choose = (chosen: number): void => {
     setClicked(chosen);
-    setPlace({ [tab]: keyOf(items[chosen]!) });
+    setPlace({ [tab]: keyOf(items[chosen]!), shownRun: undefined });
   };
   return (
-    <Split
-      id="catalog"
-      panes={[
-        {
-          name: 'list',
-          size: '21%',
-          minSize: 150,
-          content: <CatalogList noun={LISTS[tab].noun} items={items} current={current} onChoose={choose} />,
-        },
-        {
-          name: 'entry',
-          minSize: 480,
-          content: (
-            <div className="pane">
-              <ErrorBoundary key={keyOf(item) ?? current}>
-                <Editor session={session} item={item} />
-              </ErrorBoundary>
-            </div>
-          ),
-        },
-      ]}
-    />
+    <>
+      <RestartNotice session={session} />
+      <div className="pane">
+        <Split
+          id="catalog"
+          panes={[
+            {
+              name: 'list',
+              size: '21%',
+              minSize: 150,
+              content: (
+                <div className="pane">
+                  <CatalogList noun={LISTS[tab].noun} items={items} current={current} onChoose={choose} />
+                  {tab === 'tools' && session.server && (
+                    <SavedCallList session={session} tools={items.map(({ name }) => name)} />
+                  )}
+                </div>
+              ),
+            },
+            {
+              name: 'entry',
+              minSize: 480,
+              content: (
+                <div className="pane">
+                  <ErrorBoundary key={keyOf(item) ?? current}>
+                    <Editor session={session} item={item} />
+                  </ErrorBoundary>
+                </div>
+              ),
+            },
+          ]}
+        />
+      </div>
+    </>
   );
 }

@@ -1,24 +1,21 @@
 /** What has been typed into each form. A server's drafts are saved; those of a past capture last as long as the window. */
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import type { RowDetail } from '../../shared/capture/view.ts';
-import { JsonSpan } from '../../shared/json/span.ts';
-import { compact, indent } from '../../shared/json/write.ts';
-import { fieldsOf } from '../../shared/schema/fields.ts';
-import { argumentsOf, type Draft, EMPTY_DRAFT, type Entry, inView } from '../../shared/schema/form.ts';
+import { argumentsOf, type Draft, EMPTY_DRAFT, type FormDraft } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';
-import type { Session } from '../session/session.ts';
-import { attempt, setPlace, showToast } from '../store.ts';
+import type { Selected } from '../session/session.ts';
+import { attempt, showToast } from '../store.ts';
+
+export const COMPOSER = 'compose message';
+export const promptDraftName = (name: string): string => `prompts/get ${name}`;
 
 const useDrafts = create<Record<string, Draft>>(() => ({}));
-const loaded = new Set<string>();
+const loads = new Map<string, Promise<void>>();
 
 const keyOf = (owner: string, tool: string): string => `${owner}\n${tool}`;
-const ownerOf = ({ server, path }: Session): string => server?.id ?? path;
+const ownerOf = ({ server, path }: Selected): string => server?.id ?? path!;
 
-async function load(id: string): Promise<void> {
-  if (loaded.has(id)) return;
-  loaded.add(id);
+async function fetchDrafts(id: string): Promise<void> {
   const saved = Object.entries(await api.loadDrafts(id)).map(
     ([tool, draft]) => [keyOf(id, tool), JSON.parse(draft) as Draft] as const,
   );
@@ -26,7 +23,9 @@ async function load(id: string): Promise<void> {
   useDrafts.setState((typed) => ({ ...Object.fromEntries(saved), ...typed }));
 }
 
-export function useDraft(session: Session, tool: string): Draft {
+const load = (id: string): Promise<void> => loads.get(id) ?? loads.set(id, fetchDrafts(id)).get(id)!;
+
+export function useDraft(session: Selected, tool: string): Draft {
   const id = session.server?.id;
   useEffect(() => {
     if (id) attempt(load(id));
@@ -34,35 +33,26 @@ export function useDraft(session: Session, tool: string): Draft {
   return useDrafts((drafts) => drafts[keyOf(ownerOf(session), tool)] ?? EMPTY_DRAFT);
 }
 
-export function setDraft(session: Session, tool: string, draft: Draft): void {
+export function setDraft(session: Selected, tool: string, draft: Draft): void {
   useDrafts.setState({ [keyOf(ownerOf(session), tool)]: draft });
   if (session.server) attempt(api.saveDraft(session.server.id, tool, JSON.stringify(draft)));
 }
 
-/** Fills a tool's form with the arguments of a recorded call. */
-export async function openInForm(
-  session: Session,
-  { tool, entry, arguments: values }: NonNullable<RowDetail['call']>,
-): Promise<void> {
-  const { path } = session;
-  const json = values ? (await api.text(path, { entry, from: values.start, length: values.length })).text : '{}';
-  const index = (await api.catalog(path, 'tools')).findIndex(({ name }) => name === tool);
-  if (index < 0) throw new Error(`The server does not list ${tool}, so it has no form.`);
-  const schema = JsonSpan.of((await api.definition(path, 'tools', index))!).get('inputSchema');
+export const currentDraft = (session: Selected, name: string): Draft =>
+  useDrafts.getState()[keyOf(ownerOf(session), name)] ?? EMPTY_DRAFT;
+
+/** What was typed there can be had back. */
+export async function replaceDraft(session: Selected, name: string, draft: Draft): Promise<void> {
   if (session.server) await load(session.server.id);
-  const typed = useDrafts.getState()[keyOf(ownerOf(session), tool)];
-  const asJson: Draft = { view: 'json', text: indent(json) };
-  setDraft(session, tool, inView(asJson, 'form', fieldsOf(schema)) ?? asJson);
-  setPlace({ tab: 'tools', tools: tool });
-  if (typed && argumentsOf(typed).json !== compact(json))
-    showToast({
-      text: `The form of ${tool} now holds this call's arguments.`,
-      undo: () => setDraft(session, tool, typed),
-    });
+  const typed = currentDraft(session, name);
+  setDraft(session, name, draft);
+  const { json } = argumentsOf(typed);
+  if (json !== '{}' && json !== argumentsOf(draft).json)
+    showToast({ text: "The form now holds this call's arguments.", undo: () => setDraft(session, name, typed) });
 }
 
 /** The draft of a form that has no JSON view. */
-export function useEntries(session: Session, name: string): [Entry[], (entries: Entry[]) => void] {
+export function useFormDraft(session: Selected, name: string): [FormDraft, (draft: FormDraft) => void] {
   const draft = useDraft(session, name);
-  return [draft.view === 'form' ? draft.entries : [], (entries) => setDraft(session, name, { view: 'form', entries })];
+  return [draft.view === 'form' ? draft : EMPTY_DRAFT, (typed) => setDraft(session, name, typed)];
 }

@@ -1,17 +1,18 @@
 /** What the editors of tools, resources, prompts and raw messages have in common. */
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { clip, escapeControls } from '../../shared/format.ts';
 import type { CatalogItem, ListName } from '../../shared/protocol/catalog.ts';
-import type { Entry } from '../../shared/schema/form.ts';
+import { type FormDraft, textsOf } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';
+import type { Suggest } from '../form/context.ts';
 import { serverOffers, type Session } from '../session/session.ts';
 import { useStore } from '../store.ts';
 import { JsonText } from '../ui/json-text.tsx';
 import { isShortcut, MODIFIER } from '../ui/keys.ts';
 import { Note } from '../ui/note.tsx';
 import { Split } from '../ui/split.tsx';
+import { useLatest } from '../ui/use-latest.ts';
 import { useQuery } from '../use-query.ts';
-import type { Suggest } from './form.tsx';
 
 export type ListedItem = CatalogItem & { list: ListName; index: number };
 
@@ -33,23 +34,13 @@ export function obstacleOf({ server }: Session): string | undefined {
 }
 
 /** Completions for a prompt's arguments or a template's variables, given what the other fields hold. */
-export function useCompletions({ server, overview }: Session, ref: object, entries: Entry[]): Suggest | undefined {
-  const latest = useRef({ ref, entries });
-  useLayoutEffect(() => {
-    latest.current = { ref, entries };
-  });
-  const id = server?.id;
+export function useCompletions({ server, overview }: Session, ref: object, draft: FormDraft): Suggest | undefined {
   const version = overview.identity?.protocolVersion ?? '';
-  const suggest = useCallback<Suggest>(
-    (name, value) => {
-      const others = Object.fromEntries(
-        latest.current.entries.filter((entry) => entry.name !== name).map((entry) => [entry.name, entry.text]),
-      );
-      const context = version >= '2025-06-18' ? { arguments: others } : undefined;
-      return api.complete(id!, JSON.stringify({ ref: latest.current.ref, argument: { name, value }, context }));
-    },
-    [id, version],
-  );
+  const suggest = useLatest((name: string, value: string) => {
+    const { [name]: _typed, ...others } = textsOf(draft);
+    const context = version >= '2025-06-18' ? { arguments: others } : undefined;
+    return api.complete(server!.id, JSON.stringify({ ref, argument: { name, value }, context }));
+  });
   // The first revision has completions, but no capability for them.
   return server?.state === 'ready' && (serverOffers(overview, 'completions') || version === '2024-11-05')
     ? suggest
@@ -128,14 +119,19 @@ export function Preview({
   title = 'Will be sent',
   json,
   problem,
+  actions,
 }: {
+  actions?: ReactNode;
   title?: string;
   json?: string;
   problem?: string;
 }): ReactNode {
   return (
     <div className="labelled">
-      <h3 className="heading">{title}</h3>
+      <div className="line">
+        <h3 className="heading grow">{title}</h3>
+        {actions}
+      </div>
       <pre className="field sent" role="status" aria-label={title}>
         {json === undefined ? <span className="error">{problem}</span> : <JsonText json={json} />}
       </pre>

@@ -2,11 +2,12 @@ import { type ReactNode, useMemo } from 'react';
 import { oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
 import { objectOf } from '../../shared/json/write.ts';
-import { textField } from '../../shared/schema/fields.ts';
 import { argumentsOf } from '../../shared/schema/form.ts';
+import { FormModel, textSchema } from '../../shared/schema/model.ts';
 import { api } from '../api.ts';
+import { Form } from '../form/form.tsx';
 import { attempt } from '../store.ts';
-import { useEntries } from './drafts.ts';
+import { promptDraftName, useFormDraft } from './drafts.ts';
 import {
   About,
   EditorFrame,
@@ -17,36 +18,36 @@ import {
   useCompletions,
   useDefinition,
 } from './editor-parts.tsx';
-import { Form } from './form.tsx';
 import { ResultPane } from './result-pane.tsx';
 
 export function PromptEditor({ session, item }: EditorProps): ReactNode {
   const name = item.name ?? '';
   const definition = useDefinition({ session, item });
-  const fields = useMemo(
-    () =>
-      (JsonSpan.of(definition ?? '{}').get('arguments')?.items ?? []).map((one) =>
-        textField(one.get('name')?.string ?? '', one.get('required')?.raw === 'true', one.get('description')?.string),
-      ),
-    [definition],
-  );
-  const [entries, setEntries] = useEntries(session, `prompts/get ${name}`);
-  const suggest = useCompletions(session, { type: 'ref/prompt', name }, entries);
-  const { json = '{}' } = argumentsOf({ view: 'form', entries });
+  const model = useMemo(() => {
+    const fields = (JsonSpan.of(definition ?? '{}').get('arguments')?.items ?? []).map((one) => ({
+      name: one.get('name')?.string ?? '',
+      required: one.get('required')?.raw === 'true',
+      description: one.get('description')?.string,
+    }));
+    return new FormModel(textSchema(fields));
+  }, [definition]);
+  const [draft, setDraft] = useFormDraft(session, promptDraftName(name));
+  const suggest = useCompletions(session, { type: 'ref/prompt', name }, draft);
+  const { json, problem } = argumentsOf(draft);
   const get = (): void =>
     attempt(
       api.send(session.server!.id, {
         method: 'prompts/get',
         params: objectOf([
           ['name', JSON.stringify(name)],
-          ['arguments', json],
+          ['arguments', json!],
         ]),
       }),
     );
   const bar = (
     <>
       <h2 className="grow clipped">{oneLine(name, 200)}</h2>
-      <SendButton name="Get" disabled={obstacleOf(session) !== undefined} onSend={get} />
+      <SendButton name="Get" disabled={obstacleOf(session) !== undefined || json === undefined} onSend={get} />
     </>
   );
   return (
@@ -64,8 +65,8 @@ export function PromptEditor({ session, item }: EditorProps): ReactNode {
     >
       <div className="body stack">
         <About item={item} />
-        <Form fields={fields} entries={entries} suggest={suggest} onChange={setEntries} />
-        <Preview json={json} />
+        {definition && <Form model={model} draft={draft} suggest={suggest} onChange={setDraft} />}
+        <Preview json={json} problem={problem} />
       </div>
     </EditorFrame>
   );

@@ -1,12 +1,14 @@
 import { type ReactNode, useMemo } from 'react';
 import { messageOf, oneLine } from '../../shared/format.ts';
 import { parseUriTemplate } from '../../shared/protocol/uri-template.ts';
-import { textField } from '../../shared/schema/fields.ts';
+import { textsOf } from '../../shared/schema/form.ts';
+import { FormModel, textSchema } from '../../shared/schema/model.ts';
 import { api } from '../api.ts';
+import { Form } from '../form/form.tsx';
 import { serverOffers } from '../session/session.ts';
 import { attempt } from '../store.ts';
 import { LocalJsonTree } from '../ui/json-tree.tsx';
-import { useEntries } from './drafts.ts';
+import { useFormDraft } from './drafts.ts';
 import {
   About,
   EditorFrame,
@@ -17,28 +19,26 @@ import {
   useCompletions,
   useDefinition,
 } from './editor-parts.tsx';
-import { Form } from './form.tsx';
 import { ResultPane } from './result-pane.tsx';
 
 export function ResourceEditor({ session, item }: EditorProps): ReactNode {
   const { server, overview } = session;
   const address = item.hint ?? '';
   const definition = useDefinition({ session, item });
-  const {
-    template,
-    fields = [],
-    problem,
-  } = useMemo(() => {
+  const { template, model, problem } = useMemo(() => {
     try {
       const parsed = item.list === 'resourceTemplates' ? parseUriTemplate(address) : undefined;
-      return { template: parsed, fields: parsed?.variables.map((name) => textField(name, false)) };
+      return {
+        template: parsed,
+        model: parsed && new FormModel(textSchema(parsed.variables.map((name) => ({ name })))),
+      };
     } catch (error) {
       return { problem: messageOf(error) };
     }
   }, [address, item.list]);
-  const [entries, setEntries] = useEntries(session, `resources/read ${address}`);
-  const suggest = useCompletions(session, { type: 'ref/resource', uri: address }, entries);
-  const uri = template?.expand(Object.fromEntries(entries.map(({ name, text }) => [name, text]))) ?? address;
+  const [draft, setDraft] = useFormDraft(session, `resources/read ${address}`);
+  const suggest = useCompletions(session, { type: 'ref/resource', uri: address }, draft);
+  const uri = template?.expand(textsOf(draft)) ?? address;
   const disabled = obstacleOf(session) !== undefined || problem !== undefined;
   const isSubscribed = server?.subscriptions.includes(uri) === true;
 
@@ -78,7 +78,7 @@ export function ResourceEditor({ session, item }: EditorProps): ReactNode {
     >
       <div className="body stack">
         <About item={item} />
-        <Form fields={fields} entries={entries} suggest={suggest} onChange={setEntries} />
+        {model && <Form model={model} draft={draft} suggest={suggest} onChange={setDraft} />}
         <Preview title="Will be read" json={problem ? undefined : JSON.stringify(uri)} problem={problem} />
         {definition && (
           <div className="labelled">

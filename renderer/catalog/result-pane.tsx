@@ -1,18 +1,27 @@
 import { type ReactNode, useState } from 'react';
 import type { CallOutcome } from '../../shared/capture/view.ts';
-import { escapeControls, formatBytes, formatDuration, plural } from '../../shared/format.ts';
+import { formatBytes, formatCount, formatDuration, plural } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { RawView } from '../detail/raw-view.tsx';
+import { DiffLines } from '../loop/differences.tsx';
 import { isLive, type Session } from '../session/session.ts';
 import { attempt, showRow, useStore } from '../store.ts';
 import { StatusText } from '../timeline/timeline-row.tsx';
 import { Empty, Note, Notes } from '../ui/note.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { useNow } from '../ui/use-now.ts';
-import { useLiveQuery } from '../use-query.ts';
+import { useLiveQuery, useQuery } from '../use-query.ts';
 import { Block } from './block.tsx';
 
-const TABS = [
+interface ResultTab {
+  id: string;
+  name: string;
+  count?: string;
+  content?: ReactNode;
+}
+
+const CHARACTERS_IN_TOKEN = 4;
+const TABS: ResultTab[] = [
   { id: 'result', name: 'Result' },
   { id: 'raw', name: 'Raw' },
 ];
@@ -28,12 +37,26 @@ function Outcome({
   const isWaiting = requestId !== undefined && isLive(session);
   const now = useNow(isWaiting);
   const took = isWaiting ? Math.max(0, now - server!.recordingSince! - row.t) : row.duration;
+  const { value: checked } = useQuery(
+    async () =>
+      reply && !isWaiting && row.label === 'tools/call'
+        ? { reply, notes: await api.checkCall(path, row.id) }
+        : undefined,
+    [path, reply?.entry, isWaiting],
+  );
   return (
     <div className="body stack">
       <p className="dim">
         <StatusText row={row} isLive={isWaiting} />
         {took !== undefined && ` · ${formatDuration(took)}`}
-        {reply && ` · ${formatBytes(reply.size)}`} ·{' '}
+        {reply && ` · ${formatBytes(reply.size)}`}
+        {reply && (
+          <span title="An estimate: the reply's characters, divided by four">
+            {' '}
+            · ≈{formatCount(Math.ceil(reply.length / CHARACTERS_IN_TOKEN))} tokens
+          </span>
+        )}{' '}
+        ·{' '}
         <button className="link" onClick={() => showRow(path, row.id)}>
           show in timeline
         </button>
@@ -60,9 +83,10 @@ function Outcome({
       {reply?.error && (
         <Note note={{ severity: 'error', title: 'The server answered with an error', text: reply.error }} />
       )}
+      {checked && checked.reply.entry === reply?.entry && <Notes notes={checked.notes} />}
       {!isWaiting &&
         reply?.blocks.map((block, index) => (
-          <Block key={`${reply.entry}:${index}`} path={path} entry={reply.entry} block={block} />
+          <Block key={`${path}:${reply.entry}:${index}`} session={session} entry={reply.entry} block={block} />
         ))}
       {reply && reply.moreBlocks > 0 && (
         <p className="dim">Raw and the timeline have {plural(reply.moreBlocks, 'more block')}.</p>
@@ -77,6 +101,11 @@ interface ResultPaneProps {
   /** The request to show: the latest about a subject, or the one sent at a time. */
   subject: string | number | undefined;
   emptyText: string;
+  moreTabs?: ResultTab[];
+  /** Given when the choice of tab is kept elsewhere. */
+  tab?: [current: string, choose: (id: string) => void];
+  heading?: ReactNode;
+  footer?: ReactNode;
 }
 
 function Changes({ path, uri }: { path: string; uri: string }): ReactNode {
@@ -84,33 +113,34 @@ function Changes({ path, uri }: { path: string; uri: string }): ReactNode {
   if (lines === null)
     return <Empty title="Nothing to compare yet">Read it again, or subscribe and wait for an update.</Empty>;
   if (lines?.length === 0) return <Empty title="No change">The last two reads are the same.</Empty>;
-  return (
-    <pre className="body diff">
-      {lines?.map(({ mark, text }, index) => (
-        <div key={index} data-mark={mark}>
-          {mark} {escapeControls(text)}
-        </div>
-      ))}
-    </pre>
-  );
+  return <div className="body">{lines && <DiffLines lines={lines} />}</div>;
 }
 
-export function ResultPane({ session, method, subject, emptyText }: ResultPaneProps): ReactNode {
+export function ResultPane(props: ResultPaneProps): ReactNode {
+  const { session, method, subject, emptyText, moreTabs = [], heading, footer } = props;
   const { path, server } = session;
-  const [tab, setTab] = useState('result');
+  const ownTab = useState('result');
+  const [tab, setTab] = props.tab ?? ownTab;
   const ask = async (): Promise<CallOutcome | null> =>
     subject === undefined
       ? null
       : typeof subject === 'number'
         ? api.sentAt(path, subject)
         : api.lastCall(path, method, subject);
-  const { value: outcome } = useLiveQuery(path, ask, [subject]);
+  const { value: answer } = useLiveQuery(path, async () => ({ path, outcome: await ask() }), [subject]);
+  const outcome = answer?.path === path ? answer.outcome : undefined;
   const unrecorded = useStore(({ unrecorded: last }) =>
     server?.recordingProblem && last?.server === server.id && last.method === method ? last.text : undefined,
   );
   const uri = method === 'resources/read' && typeof subject === 'string' ? subject : undefined;
+  const tabs = uri
+    ? [...TABS, { id: 'changes', name: 'Changes', content: <Changes path={path} uri={uri} /> }]
+    : [...TABS, ...moreTabs];
+  const chosen = tabs.find(({ id }) => id === tab) ?? tabs[0]!;
   let content: ReactNode;
-  if (unrecorded) {
+  if (chosen.content) {
+    content = chosen.content;
+  } else if (unrecorded) {
     content = (
       <div className="body stack">
         <Note
@@ -119,8 +149,6 @@ export function ResultPane({ session, method, subject, emptyText }: ResultPanePr
         <pre>{unrecorded}</pre>
       </div>
     );
-  } else if (tab === 'changes' && uri) {
-    content = <Changes path={path} uri={uri} />;
   } else if (outcome === null) {
     content = <Empty title="No result yet">{server ? emptyText : 'This capture holds no such request.'}</Empty>;
   } else if (outcome) {
@@ -138,14 +166,11 @@ export function ResultPane({ session, method, subject, emptyText }: ResultPanePr
   }
   return (
     <section className="pane side" aria-label="Outcome">
-      <Tabs
-        label="Outcome"
-        tabs={uri ? [...TABS, { id: 'changes', name: 'Changes' }] : TABS}
-        current={tab}
-        onChange={setTab}
-      >
+      <Tabs label="Outcome" tabs={tabs} current={chosen.id} onChange={setTab}>
+        {heading}
         {content}
       </Tabs>
+      {footer}
     </section>
   );
 }

@@ -2,13 +2,16 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
 import { indent, objectOf } from '../../shared/json/write.ts';
-import { fieldsOf } from '../../shared/schema/fields.ts';
-import { argumentsOf, type Draft, inView } from '../../shared/schema/form.ts';
+import { exampleOf } from '../../shared/schema/example.ts';
+import { argumentsOf, type Draft, draftFrom, EMPTY_DRAFT, inView } from '../../shared/schema/form.ts';
+import { FormModel } from '../../shared/schema/model.ts';
 import { api } from '../api.ts';
-import { attempt, showProblem } from '../store.ts';
+import { Form } from '../form/form.tsx';
+import { useViolations } from '../form/use-violations.ts';
+import { ToolResults } from '../loop/tool-results.tsx';
+import { attempt, setPlace, showProblem, usePlace } from '../store.ts';
 import { CodeEditor } from '../ui/code-editor.tsx';
-import { MODIFIER } from '../ui/keys.ts';
-import { setDraft, useDraft } from './drafts.ts';
+import { replaceDraft, setDraft, useDraft } from './drafts.ts';
 import {
   About,
   EditorFrame,
@@ -18,17 +21,16 @@ import {
   SendButton,
   useDefinition,
 } from './editor-parts.tsx';
-import { Form } from './form.tsx';
-import { ResultPane } from './result-pane.tsx';
+import { JsonArguments } from './json-arguments.tsx';
 
 export function ToolEditor({ session, item }: EditorProps): ReactNode {
   const name = item.name ?? '';
   const definition = useDefinition({ session, item });
-  const { schema, fields, taskSupport } = useMemo(() => {
+  const { schema, model, taskSupport } = useMemo(() => {
     const tool = JsonSpan.of(definition ?? '{}');
     return {
       schema: tool.get('inputSchema')?.raw,
-      fields: fieldsOf(tool.get('inputSchema')),
+      model: new FormModel(tool.get('inputSchema')),
       taskSupport: tool.get('execution')?.get('taskSupport')?.string,
     };
   }, [definition]);
@@ -36,20 +38,34 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
   const [showsSchema, setShowsSchema] = useState(false);
   const [asTask, setAsTask] = useState(false);
   const { json, problem } = argumentsOf(draft);
+  const violations = useViolations(schema, json);
+  const { resultTab } = usePlace();
 
   const run = (): void => {
     const params = objectOf([
       ['name', JSON.stringify(name)],
       ['arguments', json!],
     ]);
+    setPlace({ shownRun: undefined, resultTab: resultTab === 'history' ? 'result' : resultTab });
     attempt(api.send(session.server!.id, { method: 'tools/call', params, task: asTask ? 'asked' : 'required' }));
   };
   const switchTo = (view: Draft['view']): void => {
-    const switched = inView(draft, view, fields);
+    const switched = inView(draft, view);
     if (!switched) return showProblem(problem ?? 'A form can only show arguments that are an object.');
     setShowsSchema(false);
     if (switched !== draft) setDraft(session, name, switched);
   };
+  const fill = (filled: Draft): void => attempt(replaceDraft(session, name, inView(filled, draft.view) ?? filled));
+  const fillers = (
+    <>
+      <button className="link small" onClick={() => fill(draftFrom(exampleOf(model)))}>
+        Fill in an example
+      </button>
+      <button className="link small" disabled={json === '{}'} onClick={() => fill(EMPTY_DRAFT)}>
+        Clear
+      </button>
+    </>
+  );
 
   const bar = (
     <>
@@ -70,43 +86,28 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
       />
     </>
   );
-  const result = (
-    <ResultPane
-      session={session}
-      method="tools/call"
-      subject={name}
-      emptyText={`Fill in the form, and press Run or ${MODIFIER} Enter.`}
-    />
-  );
   return (
-    <EditorFrame session={session} bar={bar} result={result}>
+    <EditorFrame session={session} bar={bar} result={<ToolResults session={session} tool={name} />}>
       {showsSchema ? (
         <CodeEditor label="Definition" language="json" value={indent(definition ?? '')} />
       ) : draft.view === 'json' ? (
-        <>
-          <CodeEditor
-            label="Arguments as JSON"
-            language="json"
-            schema={schema}
-            value={draft.text}
-            onChange={(text) => setDraft(session, name, { view: 'json', text })}
-          />
-          <div className="json-preview">
-            <Preview json={json} problem={problem} />
-          </div>
-        </>
+        <JsonArguments
+          text={draft.text}
+          schema={schema}
+          violations={violations}
+          onChange={(text) => setDraft(session, name, { view: 'json', text })}
+        />
       ) : (
         <div className="body stack">
           <About item={item} />
           {definition && (
             <Form
-              fields={fields}
-              entries={draft.entries}
-              onChange={(entries) => setDraft(session, name, { view: 'form', entries })}
+              model={model}
+              draft={draft}
+              violations={violations}
+              emptyText="The schema names no arguments."
+              onChange={(typed) => setDraft(session, name, typed)}
             />
-          )}
-          {definition && fields.length + draft.entries.length === 0 && (
-            <p className="dim">The schema names no arguments. To send some anyway, use JSON.</p>
           )}
           {(taskSupport === 'optional' || taskSupport === 'required') && (
             <label className="line">
@@ -119,7 +120,11 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
               As a task{taskSupport === 'required' && ', which this tool requires'}
             </label>
           )}
-          <Preview json={json} problem={problem} />
+        </div>
+      )}
+      {!showsSchema && (
+        <div className="json-preview">
+          <Preview json={json} problem={problem} actions={fillers} />
         </div>
       )}
     </EditorFrame>

@@ -1,14 +1,14 @@
 /** Sends any method, or any bytes at all. */
 import { type ReactNode, useId } from 'react';
-import { create } from 'zustand';
 import { syntaxProblem } from '../../shared/json/value.ts';
 import { methodsOf } from '../../shared/protocol/methods.ts';
+import { textsOf } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';
-import { useEntries } from '../catalog/drafts.ts';
+import { COMPOSER, useFormDraft } from '../catalog/drafts.ts';
 import { EditorFrame, obstacleOf, SendButton } from '../catalog/editor-parts.tsx';
 import { ResultPane } from '../catalog/result-pane.tsx';
 import type { Session } from '../session/session.ts';
-import { attempt } from '../store.ts';
+import { attempt, setPlace, usePlace } from '../store.ts';
 import { CodeEditor } from '../ui/code-editor.tsx';
 import { useQuery } from '../use-query.ts';
 
@@ -19,9 +19,6 @@ const MODES = {
   Hex: 'Bytes as pairs of hex digits, such as 7b 7d.',
 };
 type Mode = keyof typeof MODES;
-
-/** When the last message was sent, by capture. */
-const useSentAt = create<Record<string, number>>(() => ({}));
 
 function base64Of(mode: Mode, text: string): string {
   const bytes =
@@ -45,22 +42,26 @@ function problemOf(mode: Mode, method: string, text: string): string | undefined
 export function ComposeView({ session }: { session: Session }): ReactNode {
   const { path, server, overview } = session;
   const listId = useId();
-  const [entries, setEntries] = useEntries(session, 'compose message');
-  const typed = (name: string): string | undefined => entries.find((entry) => entry.name === name)?.text;
+  const [draft, setDraft] = useFormDraft(session, COMPOSER);
+  const typed = (name: string): string | undefined => textsOf(draft)[name];
   const type = (name: string, text: string): void =>
-    setEntries([...entries.filter((entry) => entry.name !== name), { name, as: 'string', text }]);
+    setDraft({
+      ...draft,
+      entries: [...draft.entries.filter((entry) => entry.name !== name), { name, as: 'string', text }],
+    });
   const mode = (typed('mode') ?? 'Method') as Mode;
   const method = typed('method') ?? '';
   const text = typed(mode) ?? '';
   const problem = problemOf(mode, method, text);
   const { value: schemas } = useQuery(() => api.protocolSchemas(), []);
-  const sentAt = useSentAt((times) => times[path]);
+  const { composed } = usePlace();
+  const sentAt = composed?.capture === path ? composed.t : undefined;
 
   const send = async (): Promise<void> => {
     const t = await (mode === 'Method'
       ? api.send(server!.id, { method, params: text.trim() || undefined })
       : api.sendBytes(server!.id, base64Of(mode, text)));
-    useSentAt.setState({ [path]: t });
+    setPlace({ composed: { capture: path, t } });
   };
   const bar = (
     <>

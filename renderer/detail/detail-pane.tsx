@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { RowDetail } from '../../shared/capture/view.ts';
 import { formatCount } from '../../shared/format.ts';
 import { api } from '../api.ts';
-import { openInForm } from '../catalog/drafts.ts';
+import { openRequest } from '../catalog/open-request.ts';
 import type { Session } from '../session/session.ts';
 import { attempt, useCursor } from '../store.ts';
 import { Notes } from '../ui/note.tsx';
@@ -64,7 +64,7 @@ function UpdateStepper({
 
 function MessageView({
   session,
-  detail: { row, notes, parts, call, http },
+  detail: { row, notes, parts, request, http },
 }: {
   session: Session;
   detail: RowDetail;
@@ -72,9 +72,9 @@ function MessageView({
   return (
     <div className="body stack" key={row.id}>
       <Notes notes={notes} />
-      {call && (
+      {request && (
         <div>
-          <button className="button" onClick={() => attempt(openInForm(session, call))}>
+          <button className="button" onClick={() => attempt(openRequest(session, request))}>
             Open in its form
           </button>
         </div>

@@ -1,4 +1,4 @@
-import { FolderOpen, Play } from 'lucide-react';
+import { FolderOpen, Import, Play } from 'lucide-react';
 import type { FormEvent, ReactNode } from 'react';
 import { create } from 'zustand';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
@@ -75,6 +75,13 @@ export function Welcome(): ReactNode {
               Try the demo server
             </strong>
             <span className="dim">Four tools, and one planted fault for you to spot on the timeline.</span>
+          </button>
+          <button onClick={() => openDialog({ kind: 'import' })}>
+            <strong className="line">
+              <Import className="warning" />
+              Import from a host
+            </strong>
+            <span className="dim">The servers that you have set up in Claude, Cursor, VS Code, Codex and others.</span>
           </button>
           <button onClick={chooseCapture}>
             <strong className="line">

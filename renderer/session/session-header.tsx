@@ -1,3 +1,4 @@
+import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CaptureEntry, ServerEntry } from '../../shared/api.ts';
 import type { Overview } from '../../shared/capture/view.ts';
@@ -6,10 +7,12 @@ import { asObject, tryParse } from '../../shared/json/value.ts';
 import { iconOf } from '../../shared/protocol/catalog.ts';
 import { lineOf } from '../../shared/servers/command-line.ts';
 import { DEFAULT_TIMEOUT_SECONDS, LOG_LEVELS, type LogLevel, type Target } from '../../shared/servers/settings.ts';
-import { isRunning, startServer } from '../actions.ts';
+import { isRunning, serverActions, startServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, openDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
+import { IconButton } from '../ui/icon-button.tsx';
+import { Menu } from '../ui/menu.tsx';
 import { type Selected, serverOffers } from './session.ts';
 
 const STATE_LABELS = { starting: 'starting…', stopping: 'stopping…', stopped: 'stopped', ready: '', failed: '' };
@@ -43,6 +46,20 @@ function ServerControls({ server, hasLogging }: { server: ServerEntry; hasLoggin
       {pid !== undefined && <span className="pill">pid {pid}</span>}
       {STATE_LABELS[state] && <span className="pill">{STATE_LABELS[state]}</span>}
       {ending && <span className="pill error">{ending}</span>}
+      {!server.demo && (
+        <button
+          className="pill"
+          aria-pressed={server.watch !== undefined}
+          title={server.watch?.join('\n')}
+          onClick={() => openDialog({ kind: 'watch', id })}
+        >
+          {!server.watch
+            ? 'watch files…'
+            : server.settings.target.transport === 'http'
+              ? 'reconnects on save'
+              : 'restarts on save'}
+        </button>
+      )}
       <span className="grow" />
       {state === 'ready' && hasLogging && <LogLevelPicker server={server} />}
       <button className="button" onClick={() => openDialog({ kind: 'server', id })}>
@@ -60,6 +77,11 @@ function ServerControls({ server, hasLogging }: { server: ServerEntry; hasLoggin
           Stop
         </button>
       )}
+      <Menu actions={serverActions(server)}>
+        <IconButton label="More">
+          <Ellipsis />
+        </IconButton>
+      </Menu>
     </>
   );
 }

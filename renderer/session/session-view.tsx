@@ -23,7 +23,7 @@ function Placeholder({ selected: { server, path }, error }: { selected: Selected
   if (path || server?.state !== 'stopped') return undefined;
   const start = (
     <button className="button primary" onClick={() => startServer(server)}>
-      Launch {server.settings.name}
+      {server.isApproved ? 'Launch' : 'Review'} {server.settings.name}
     </button>
   );
   return (

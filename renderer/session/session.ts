@@ -30,3 +30,5 @@ export const isLive = (session: Selected): boolean => session.server?.recordingS
 export function serverOffers(overview: Overview | undefined, ...path: string[]): boolean {
   return offers(asObject(tryParse(overview?.identity?.capabilities ?? '')), ...path);
 }
+
+export const speaksSse = ({ phases }: Overview): boolean => phases.some(({ name }) => name === 'HTTP+SSE');

@@ -1,18 +1,18 @@
 import './sidebar.css';
-import { FolderOpen, Plus } from 'lucide-react';
+import { FolderOpen, Import, Plus } from 'lucide-react';
 import { ContextMenu } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import type { CaptureEntry, ServerEntry } from '../../shared/api.ts';
 import { formatBytes, oneLine, plural } from '../../shared/format.ts';
-import { chooseCapture, isRunning, startServer } from '../actions.ts';
+import { chooseCapture, isRunning, serverActions } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, openDialog, select, useStore } from '../store.ts';
+import { IconButton } from '../ui/icon-button.tsx';
 import { MODIFIER } from '../ui/keys.ts';
+import type { MenuAction } from '../ui/menu.tsx';
 import { Note } from '../ui/note.tsx';
 
 const CAPTURES_AT_ONCE = 50;
-
-type Action = [label: string, run: () => void];
 
 function Item({
   isCurrent,
@@ -24,7 +24,7 @@ function Item({
   isCurrent: boolean;
   title: string;
   onChoose(): void;
-  actions: Action[];
+  actions: MenuAction[];
   children: ReactNode;
 }): ReactNode {
   return (
@@ -52,18 +52,12 @@ function Item({
 function ServerItem({ server }: { server: ServerEntry }): ReactNode {
   const { id, settings, state, ending } = server;
   const isCurrent = useStore(({ selection }) => selection.kind === 'server' && selection.id === id);
-  const actions: Action[] = [
-    [state === 'stopped' ? 'Start' : 'Restart', () => startServer(server)],
-    ...(isRunning(server) ? [['Stop', () => attempt(api.stopServer(id))] satisfies Action] : []),
-    ['Edit…', () => openDialog({ kind: 'server', id })],
-    ['Remove…', () => openDialog({ kind: 'remove', id })],
-  ];
   return (
     <Item
       isCurrent={isCurrent}
       title={`${settings.name}: ${state}`}
       onChoose={() => select({ kind: 'server', id })}
-      actions={actions}
+      actions={serverActions(server)}
     >
       <i className={`dot ${state}`} />
       <span className="grow clipped">{settings.name}</span>
@@ -84,7 +78,7 @@ function whenOf(time: number): string {
 
 function CaptureItem({ capture: { path, name, started, bytes, external } }: { capture: CaptureEntry }): ReactNode {
   const isCurrent = useStore(({ selection }) => selection.kind === 'capture' && selection.path === path);
-  const actions: Action[] = [
+  const actions: MenuAction[] = [
     ['Copy path', () => attempt(navigator.clipboard.writeText(path))],
     external
       ? ['Close', () => attempt(api.deleteCaptures([path]))]
@@ -117,6 +111,9 @@ export function Sidebar(): ReactNode {
       <div className="sidebar-lists">
         <div className="sidebar-heading line">
           <h2 className="heading grow">Servers</h2>
+          <IconButton label="Import servers" onClick={() => openDialog({ kind: 'import' })}>
+            <Import />
+          </IconButton>
           <button
             className="icon-button"
             aria-label="Add server"

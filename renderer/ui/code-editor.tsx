@@ -1,5 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { Editor } from './monaco.ts';
+import type * as Monaco from './monaco.ts';
+
+export type Mark = Monaco.Mark;
 
 interface CodeEditorProps {
   label: string;
@@ -7,14 +9,16 @@ interface CodeEditorProps {
   language: 'json' | 'plaintext';
   /** A JSON Schema to complete from. */
   schema?: string;
+  /** Stretches to underline as errors. */
+  marks?: Mark[];
   /** Without it the editor is read-only. */
   onChange?(value: string): void;
 }
 
 /** One Monaco instance serves every value that it is given. Until it has loaded, the text shows plain. */
-export function CodeEditor({ label, value, language, schema, onChange }: CodeEditorProps): ReactNode {
+export function CodeEditor({ label, value, language, schema, marks, onChange }: CodeEditorProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
-  const [loaded, setLoaded] = useState<{ editor: Editor; setLanguage(editor: Editor, language: string): void }>();
+  const [loaded, setLoaded] = useState<{ editor: Monaco.Editor; monaco: typeof Monaco }>();
   const readOnly = onChange === undefined;
   // What was typed comes back as `value` a moment later, by when more may have been typed.
   const echoes = useRef(new Set<string>());
@@ -24,13 +28,13 @@ export function CodeEditor({ label, value, language, schema, onChange }: CodeEdi
   });
 
   useEffect(() => {
-    let editor: Editor | undefined;
+    let editor: Monaco.Editor | undefined;
     let isMounted = true;
-    void import('./monaco.ts').then(({ createEditor, setLanguage }) => {
+    void import('./monaco.ts').then((monaco) => {
       if (!isMounted) return;
-      editor = createEditor(element.current!, label, readOnly);
+      editor = monaco.createEditor(element.current!, label, readOnly);
       editor.onDidChangeModelContent(({ isFlush }) => !isFlush && changed(editor!.getValue()));
-      setLoaded({ editor, setLanguage });
+      setLoaded({ editor, monaco });
     });
     return () => {
       isMounted = false;
@@ -39,10 +43,11 @@ export function CodeEditor({ label, value, language, schema, onChange }: CodeEdi
   }, [label, readOnly]);
   useEffect(() => {
     if (!loaded?.editor.getModel()) return;
-    loaded.setLanguage(loaded.editor, language);
+    loaded.monaco.setLanguage(loaded.editor, language);
     if (loaded.editor.getValue() === value) echoes.current.clear();
     else if (!echoes.current.has(value)) loaded.editor.setValue(value);
   }, [loaded, value, language]);
+  useEffect(() => loaded?.monaco.setMarks(loaded.editor, marks ?? []), [loaded, marks]);
 
   useEffect(() => {
     const model = loaded?.editor.getModel();

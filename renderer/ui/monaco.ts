@@ -6,7 +6,7 @@ import 'monaco-editor/features/find/register.js';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController.js';
 import 'monaco-editor/features/toggleTabFocusMode/register.js';
 import 'monaco-editor/features/wordOperations/register.js';
-import { editor, KeyCode, KeyMod, languages } from 'monaco-editor/editor.js';
+import { editor, KeyCode, KeyMod, languages, MarkerSeverity, Range } from 'monaco-editor/editor.js';
 import EditorWorker from 'monaco-editor/editor/editor.worker.js?worker';
 
 globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
@@ -103,4 +103,22 @@ export function createEditor(element: HTMLElement, label: string, readOnly: bool
 
 export function setLanguage(instance: Editor, language: string): void {
   editor.setModelLanguage(instance.getModel()!, language);
+}
+
+export interface Mark {
+  start: number;
+  length: number;
+  message: string;
+}
+
+export function setMarks(instance: Editor, marks: Mark[]): void {
+  const model = instance.getModel();
+  if (!model) return;
+  const markers = marks.map(({ start, length, message }) =>
+    Object.assign(Range.fromPositions(model.getPositionAt(start), model.getPositionAt(start + length)), {
+      message,
+      severity: MarkerSeverity.Error,
+    }),
+  );
+  editor.setModelMarkers(model, 'schema', markers);
 }

@@ -21,6 +21,7 @@ export function callCommands(workspace: Workspace): Handlers<CallCommands> {
       z.tuple([text, text, text]),
       (id, name, draft) => servers.get(id).drafts.set(name, JSON.parse(servers.get(id).record.masker.json(draft))),
     ],
+    mask: [z.tuple([text, json]), (id, value) => servers.get(id).record.masker.json(value)],
     history: [z.tuple([text, text]), (id, tool) => servers.get(id).log.runsOf(tool)],
     compareRuns: [
       z.tuple([run, run]),

@@ -1,0 +1,12 @@
+import type { Violation } from '../../shared/schema/validate.ts';
+import { api } from '../api.ts';
+import { useQuery } from '../use-query.ts';
+
+/** Checked in the engine, because a server's pattern may never finish. */
+export function useViolations(schema: string | undefined, json: string | undefined): Violation[] | undefined {
+  const { value } = useQuery(
+    async () => (schema && json ? (await api.validate(schema, json)).violations : undefined),
+    [schema, json],
+  );
+  return json === undefined ? undefined : value;
+}
