@@ -21,9 +21,9 @@ type Rich = { kind: 'JSON' | 'Markdown'; text: string; isDefault: boolean };
 function richOf(text: string, mimeType: string = ''): Rich | undefined {
   if (/^\s*[[{]/.test(text) && !syntaxProblem(text))
     return { kind: 'JSON', text: text.trim(), isDefault: text.length > MIN_TREE_LENGTH };
-  const isDefault = mimeType.startsWith('text/markdown');
-  return text.length <= MAX_MARKDOWN_LENGTH && (isDefault || LOOKS_LIKE_MARKDOWN.test(text))
-    ? { kind: 'Markdown', text, isDefault }
+  // Never the default: rendering hides some of what a model would read.
+  return text.length <= MAX_MARKDOWN_LENGTH && (mimeType.startsWith('text/markdown') || LOOKS_LIKE_MARKDOWN.test(text))
+    ? { kind: 'Markdown', text, isDefault: false }
     : undefined;
 }
 
