@@ -46,8 +46,10 @@ export function withEntry(
   const entries = object?.entries.length ? object.entries : constantsOf(model, shape);
   const at = entries.findLastIndex((entry) => entry.name === name);
   const names = [...shape.properties.keys()];
-  const later = new Set(at < 0 ? names.slice(names.indexOf(name) + 1) : []);
-  const before = entries.findIndex((entry) => later.has(entry.name));
+  const later = new Set(at < 0 && names.includes(name) ? names.slice(names.indexOf(name) + 1) : []);
+  const before = entries.findIndex(
+    (entry) => later.has(entry.name) || (names.includes(name) && !shape.properties.has(entry.name)),
+  );
   const changed =
     at < 0 && !value
       ? entries

@@ -1,8 +1,9 @@
 /** A value that the schema accepts, to start from. */
 import RandExp from 'randexp';
-import type { JsonSpan } from '../json/span.ts';
+import { JsonSpan } from '../json/span.ts';
 import { type Member, objectOf } from '../json/write.ts';
-import type { FormModel } from './model.ts';
+import { FormModel } from './model.ts';
+import { ownProblem } from './problems.ts';
 import { schemasOfItem, type Shape } from './shape.ts';
 
 const FORMATS: Record<string, string> = {
@@ -18,19 +19,24 @@ const FORMATS: Record<string, string> = {
   url: 'https://example.com/',
   uuid: '123e4567-e89b-42d3-a456-426614174000',
   'json-pointer': '/example',
+  'relative-json-pointer': '0/example',
 };
 
 /** A schema may ask for a million items, or for itself without end. */
 const MAX_VALUES = 2000;
 const MAX_LENGTH = 10_000;
+const MAX_RETRIES = 200;
 
-function matching(pattern: string, least: number, most: number): string | undefined {
-  // A repeat of thousands would be written out in full.
-  if (/\{\d{4}/.test(pattern) || pattern.length > 1000) return undefined;
+function matching(pattern: string, least: number, most: number, nth: number): string | undefined {
+  // A repeat of thousands, or repeats of repeats, would be written out in full.
+  const nested = Array.from(pattern.matchAll(/\)\{(\d+)/g), (match) => Number(match[1]) || 1);
+  if (/\{\d{4}/.test(pattern) || nested.reduce((a, b) => a * b, 1) > MAX_LENGTH || pattern.length > 1000)
+    return undefined;
   try {
     const generator = new RandExp(pattern);
+    let empty: string | undefined;
     for (let seed = 1; seed < 200; seed++) {
-      let state = seed;
+      let state = seed + 200 * nth;
       let budget = MAX_LENGTH;
       generator.max = Math.max(3, least);
       generator.randInt = (from, to) => {
@@ -38,68 +44,88 @@ function matching(pattern: string, least: number, most: number): string | undefi
         return from + ((state = (state * 48_271) % 2_147_483_647) % (to - from + 1));
       };
       const text = generator.gen();
-      if (text.length >= least && text.length <= most) return text;
+      if (text.length < least || text.length > most) continue;
+      if (text) return text;
+      empty = text;
     }
+    return empty;
   } catch {
     // A pattern that cannot be followed leaves the plain example.
   }
   return undefined;
 }
 
-function exampleText({ format, pattern, isBase64, limits }: Shape, nth: number): string {
-  const least = Math.min(Number(limits.minLength ?? 1), MAX_LENGTH);
+function exampleText({ format = '', pattern, isBase64, limits }: Shape, nth: number): string {
   const most = Number(limits.maxLength ?? Infinity);
-  const known =
-    FORMATS[format ?? ''] ?? (isBase64 ? 'ZXhhbXBsZQ==' : pattern && matching(pattern, Math.min(least, most), most));
-  return known || `${nth > 0 ? nth : ''}example`.padEnd(least, 'x').slice(0, most);
+  const least = Math.min(Number(limits.minLength ?? 0), most, MAX_LENGTH);
+  if (Object.hasOwn(FORMATS, format)) return FORMATS[format]!;
+  const matched = pattern === undefined ? undefined : matching(pattern, least, most, nth);
+  return matched ?? (isBase64 ? 'ZXhhbXBsZQ==' : `${nth > 0 ? nth : ''}example`.padEnd(least, 'x').slice(0, most));
 }
 
-function exampleNumber({ control, limits }: Shape, nth: number): number {
+function exampleNumber({ control, limits }: Shape, nth: number): string {
   const { minimum, exclusiveMinimum, maximum, exclusiveMaximum, multipleOf } = limits;
   const low = Math.max(Number(minimum ?? -Infinity), Number(exclusiveMinimum ?? -Infinity));
   const high = Math.min(Number(maximum ?? Infinity), Number(exclusiveMaximum ?? Infinity));
   const step = Number(multipleOf) || 1;
   const fits = (number: number): boolean =>
+    Math.abs(number) <= Number.MAX_SAFE_INTEGER &&
     number >= low &&
     number <= high &&
     number !== Number(exclusiveMinimum) &&
     number !== Number(exclusiveMaximum) &&
     (control !== 'integer' || Number.isInteger(number));
   const start = Math.ceil(Math.min(Math.max(1, low), high) / step);
-  const near = [nth, nth + 1, 0, -1, -2, 2, 3].map((offset) => Number(((start + offset) * step).toPrecision(15)));
-  return near.find(fits) ?? (low + high) / 2;
+  const offsets = Array.from({ length: nth + 10 }, (_, index) => index);
+  const near = [...offsets, ...offsets.map((offset) => -1 - offset)]
+    .map((offset) => (start + offset) * step)
+    .map((number) => (Number.isInteger(number) ? number : Number(number.toPrecision(15))))
+    .filter(fits);
+  const found = near[nth % near.length] ?? [(low + high) / 2].find(fits);
+  // A bound as it was written is exact at any size.
+  return String(found ?? minimum ?? maximum ?? [low * 2, high * 2].find(Number.isFinite) ?? 0);
 }
 
-export function exampleOf(model: FormModel): string {
+export function exampleOf(drawn: FormModel): string {
+  const model = new FormModel(drawn.root[0], true);
   let budget = MAX_VALUES;
+  let retries = MAX_RETRIES;
   const ancestors: string[] = [];
 
-  const objectFor = (schemas: JsonSpan[], first: Shape, choices: number[]): string => {
+  const objectFor = (schemas: JsonSpan[], first: Shape, nth: number, wantsAll: boolean): string => {
+    const choices = first.pickers.map(({ chosen }) => chosen);
     const members: Member[] = [];
+    const isAbsent = (name: string): boolean => !members.some(([key]) => key === name);
     // Filling one member may make a condition hold, and that may require another.
     for (let shape = first, pass = 0; pass < 5; pass++, shape = model.shape(schemas, objectOf(members), choices)) {
-      const wantsAll = ancestors.length === 1 && first.required.size === 0;
-      const due = [...shape.properties].filter(([name, own]) => {
-        const isWanted =
-          shape.required.has(name) ||
-          (pass === 0 && (wantsAll || members.length < Number(shape.limits.minProperties)) && !model.shape(own).defect);
-        return isWanted && !members.some(([key]) => key === name);
-      });
-      for (const [name, own] of due) members.push([name, make(own, 0)]);
-      while (members.length < Math.min(Number(shape.limits.minProperties), budget))
+      const least = Number(shape.limits.minProperties ?? 0);
+      for (const [name, own] of shape.properties)
+        if (shape.required.has(name) && isAbsent(name)) members.push([name, make(own, nth)]);
+      for (const [name, own] of pass === 0 ? shape.properties : [])
+        if ((wantsAll || members.length < least) && isAbsent(name) && !model.shape(own).defect)
+          members.push([name, make(own, nth)]);
+      while (members.length < Math.min(least, budget))
         members.push([`key${members.length + 1}`, make(shape.others ?? [], 0)]);
     }
     return objectOf(members);
   };
 
-  const make = (schemas: JsonSpan[], nth: number): string => {
-    const shapes = model.alternatives(schemas);
-    const shape = shapes.find(({ id, defect }) => !defect && !ancestors.includes(id)) ?? shapes[0]!;
+  const arrayFor = (shape: Shape, isAgain: boolean): string => {
+    const recurs = isAgain || ancestors.includes(model.shape(shape.rest ?? []).id);
+    const least = Number(shape.limits.minItems ?? 0);
+    const wanted = Math.max(least, shape.prefix.length, Number(shape.rest !== undefined && !recurs));
+    const length = Math.min(wanted, Number(shape.limits.maxItems ?? Infinity));
+    const items: string[] = [];
+    for (let nth = 0; items.length < length && budget > 0; nth++) {
+      const item = make(schemasOfItem(shape, items.length) ?? [], shape.isUnique ? nth : 0);
+      if (!shape.isUnique || !items.includes(item) || --retries < 0) items.push(item);
+    }
+    return `[${items.join(',')}]`;
+  };
+
+  const build = (schemas: JsonSpan[], shape: Shape, nth: number, mayFillAll: boolean): string => {
     const isAgain = ancestors.includes(shape.id);
-    const given =
-      nth === 0 ? (shape.exampleJson ?? (shape.defaultJson === 'null' ? undefined : shape.defaultJson)) : undefined;
-    if (given !== undefined) return given;
-    if (--budget < 0 || ancestors.length > 50 || (isAgain && shape.nullable)) return 'null';
+    if (budget < 0 || ancestors.length > 50 || (isAgain && shape.nullable)) return 'null';
     ancestors.push(shape.id);
     try {
       switch (shape.control) {
@@ -109,29 +135,43 @@ export function exampleOf(model: FormModel): string {
           return String(nth % 2 === 1);
         case 'number':
         case 'integer':
-          return String(exampleNumber(shape, nth));
+          return exampleNumber(shape, nth);
         case 'object':
-          return objectFor(
-            schemas,
-            shape,
-            shape.pickers.map(({ chosen }) => chosen),
-          );
-        case 'array': {
-          const recurs = isAgain || ancestors.includes(model.shape(shape.rest ?? []).id);
-          const wanted = Math.max(
-            Number(shape.limits.minItems ?? 0),
-            shape.prefix.length,
-            Number(shape.rest !== undefined && !recurs),
-          );
-          const length = Math.max(0, Math.min(wanted, Number(shape.limits.maxItems ?? Infinity), budget));
-          return `[${Array.from({ length }, (_, index) => make(schemasOfItem(shape, index) ?? [], index)).join(',')}]`;
-        }
+          return objectFor(schemas, shape, nth, mayFillAll && ancestors.length === 1 && shape.required.size === 0);
+        case 'array':
+          return arrayFor(shape, isAgain);
         default:
           return JSON.stringify(exampleText(shape, nth));
       }
     } finally {
       ancestors.pop();
     }
+  };
+
+  /** The schema's own values come first, but servers do publish defaults that they would refuse. */
+  function* candidates(schemas: JsonSpan[], nth: number): Generator<string> {
+    const all = model.alternatives(schemas);
+    const fresh = all.filter(({ id, defect }) => !defect && !ancestors.includes(id));
+    const shapes = fresh.length > 0 ? fresh : all.slice(0, 1);
+    for (const shape of nth === 0 ? shapes : [])
+      for (const given of [shape.exampleJson, shape.defaultJson]) {
+        const isTelling = given !== undefined && given !== 'null' && given !== '""';
+        if (isTelling && !ownProblem(shape, JsonSpan.of(given)) && model.accepts(schemas, given)) yield given;
+      }
+    for (const shape of shapes) yield build(schemas, shape, nth, true);
+    for (const offset of [0, 1, 2]) for (const shape of shapes) yield build(schemas, shape, nth + offset, false);
+  }
+
+  const make = (schemas: JsonSpan[], nth: number): string => {
+    budget--;
+    let first: string | undefined;
+    for (const json of candidates(schemas, nth)) {
+      first ??= json;
+      if (retries < 0) break;
+      if (model.accepts(schemas, json)) return json;
+      retries--;
+    }
+    return first!;
   };
   return make(model.root, 0);
 }

@@ -54,9 +54,17 @@ export function jsonOf(value: Value): string | undefined {
   return written.get(value);
 }
 
+/** An entry keeps only its name, so a key with needless escapes would not be written back as it was. */
+function hasPlainKeys({ raw, start, members }: JsonSpan): boolean {
+  return members.every((member, index) => {
+    const from = (members[index - 1]?.end ?? start) - start;
+    return raw.startsWith(JSON.stringify(member.key), raw.indexOf('"', from));
+  });
+}
+
 /** The inverse of jsonOf. It needs no schema: what does not fit its control is drawn as JSON. */
 export function valueOf(span: JsonSpan): Value {
-  if (span.type === 'object')
+  if (span.type === 'object' && hasPlainKeys(span))
     return {
       as: 'object',
       entries: span.members.map((member) => Object.assign(valueOf(member), { name: member.key! })),
@@ -101,7 +109,8 @@ export function inView(draft: Draft, view: Draft['view']): Draft | undefined {
   const { json } = argumentsOf(draft);
   if (json === undefined) return undefined;
   if (view === 'json') return { view, text: indent(json) };
-  return json.startsWith('{') ? draftOf(valueOf(JsonSpan.of(json))) : undefined;
+  const root = valueOf(JsonSpan.of(json));
+  return root.as === 'object' ? draftOf(root) : undefined;
 }
 
 export const draftFrom = (json: string): Draft =>

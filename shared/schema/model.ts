@@ -7,21 +7,30 @@ import { commonTypes, optionsOf, schemasOfItem, type Settled, type Shape, shapeO
 /** References may form cycles and unions may multiply, so one question gets this many steps. */
 const MAX_STEPS = 20_000;
 const MAX_DEPTH = 40;
+const MAX_WEIGHED_MEMBERS = 1000;
 
 interface Walk extends Settled {
   value?: JsonSpan;
   choices: readonly (number | undefined)[];
   seen: Set<number>;
   depth: number;
+  /** The value fits several branches of a `oneOf`. */
+  isAmbiguous?: boolean;
 }
 
 export class FormModel {
   readonly root: JsonSpan[];
   private readonly document: SchemaDocument;
   private readonly shapes = new Map<string, Shape>();
+  /** For one question. Without it, each level of a recursive union would double the work. */
+  private readonly misfits = new Map<string, number>();
   private steps = 0;
 
-  constructor(schema: JsonSpan | undefined) {
+  /** `isStrict` reads conditions and `oneOf` as a validator does, which suits a finished value and not one being typed. */
+  constructor(
+    schema: JsonSpan | undefined,
+    private readonly isStrict: boolean = false,
+  ) {
     this.root = [schema ?? JsonSpan.of('{"type":"object"}')];
     this.document = new SchemaDocument(this.root[0]!);
   }
@@ -29,7 +38,15 @@ export class FormModel {
   /** `choices` are the branches that the user picked. Without one, a union takes the branch that the value fits best. */
   shape(schemas: JsonSpan[], json?: string, choices: readonly (number | undefined)[] = []): Shape {
     this.steps = 0;
+    this.misfits.clear();
     return this.settle(schemas, json === undefined ? undefined : JsonSpan.of(json), choices, 0);
+  }
+
+  /** Whether the value is valid, as far as can be told without running a pattern. */
+  accepts(schemas: JsonSpan[], json: string): boolean {
+    this.steps = 0;
+    this.misfits.clear();
+    return this.misfit(schemas, JsonSpan.of(json), 1) < 1;
   }
 
   private settle(schemas: JsonSpan[], value: JsonSpan | undefined, choices: Walk['choices'], depth: number): Shape {
@@ -50,6 +67,7 @@ export class FormModel {
       walk.type =
         types[this.pick(walk, types, (index) => Number(types[index]!.replace('integer', 'number') !== value!.type))];
     }
+    if (walk.isAmbiguous && depth > 0) walk.defect ??= 'It fits more than one branch.';
     const id = [[...walk.seen], walk.type, walk.required, walk.defect].join('|');
     let shape = this.shapes.get(id);
     if (!shape) this.shapes.set(id, (shape = shapeOf({ ...walk, id })));
@@ -72,6 +90,11 @@ export class FormModel {
       walk.defect = `The schema refers to ${reference}, which ${reference.startsWith('#') ? 'is not in it' : 'is remote, and is not fetched'}.`;
     for (const member of part.get('allOf')?.items ?? []) this.add(member, walk);
     for (const keyword of ['oneOf', 'anyOf']) this.addUnion(part.get(keyword)?.items ?? [], walk);
+    if (this.isStrict && walk.value && part.has('oneOf')) {
+      const { value, depth } = walk;
+      const fitting = part.get('oneOf')!.items.filter((branch) => this.misfit([branch], value, depth + 1) < 1);
+      walk.isAmbiguous ||= fitting.length > 1;
+    }
     this.addConditional(part, walk);
   }
 
@@ -98,7 +121,13 @@ export class FormModel {
   private pick(walk: Walk, labels: string[], misfitOf: (index: number) => number): number {
     let chosen = walk.choices[walk.pickers.length];
     if (chosen === undefined || chosen >= labels.length) {
-      const misfits = walk.value ? labels.map((_, index) => misfitOf(index)) : [0];
+      // A large value may use up the steps in telling branches apart, and must not stop the chosen one from being drawn.
+      const { steps } = this;
+      const misfits = labels.map((_, index) => {
+        const misfit = walk.value ? misfitOf(index) : 0;
+        if (walk.depth === 0) this.steps = steps;
+        return misfit;
+      });
       chosen = misfits.indexOf(Math.min(...misfits));
     }
     walk.pickers.push({ labels, chosen });
@@ -125,7 +154,8 @@ export class FormModel {
       // While the field that decides is still empty, neither outcome is drawn.
       const tested = this.document.keywords(condition).get('properties')?.members ?? [];
       const holds = value && this.misfit([condition], value, walk.depth + 1) < 1;
-      const isUndecided = !value || (holds && tested.length > 0 && !tested.some(({ key }) => value.get(key!)));
+      const isUndecided =
+        !value || (!this.isStrict && holds && tested.length > 0 && !tested.some(({ key }) => value.get(key!)));
       const outcome = isUndecided ? undefined : part.get(holds ? 'then' : 'else');
       if (outcome) this.add(outcome, walk);
     }
@@ -140,15 +170,24 @@ export class FormModel {
 
   /** How badly a value fits: 1 or more when it is invalid. A fraction only tells branches apart. Patterns are left out. */
   private misfit(schemas: JsonSpan[], value: JsonSpan, depth: number): number {
+    const key = `${schemas.map(({ start }) => start)}|${value.start}`;
+    let misfit = this.misfits.get(key);
+    if (misfit === undefined) this.misfits.set(key, (misfit = this.weigh(schemas, value, depth)));
+    return misfit;
+  }
+
+  private weigh(schemas: JsonSpan[], value: JsonSpan, depth: number): number {
     const shape = this.settle(schemas, value, [], depth);
     if (shape.defect) return 1;
     // A wrong type or constant says more about the branch than any number of missing members.
     let misfit = ownProblem(shape, value) ? 100 : 0;
+    const step = Number(shape.limits.multipleOf);
+    if (value.type === 'number' && Number.isInteger(step) && Number(value.raw) % step) misfit++;
     for (const negation of shape.negations) if (this.misfit([negation], value, depth + 1) < 1) misfit++;
     const members = value.members;
     if (value.type === 'object')
       for (const name of shape.required) if (!members.some(({ key }) => key === name)) misfit++;
-    for (const member of members) {
+    for (const member of members.slice(0, MAX_WEIGHED_MEMBERS)) {
       const own = shape.properties.get(member.key!);
       misfit += own
         ? this.misfit(own, member, depth + 1)

@@ -1,7 +1,7 @@
 /** How a value breaks its own shape, children aside. It is only a mark: the value can still be sent. */
 import type { JsonSpan } from '../json/span.ts';
 import { compact } from '../json/write.ts';
-import type { Shape } from './shape.ts';
+import { isSameJson, type Shape } from './shape.ts';
 
 export function describeTypes(types: string[]): string {
   return types.map((type) => `${/^[aeiou]/.test(type) ? 'an' : 'a'} ${type}`).join(' or ');
@@ -42,7 +42,7 @@ export function ownProblem(shape: Shape, value: JsonSpan): string | undefined {
     return nullable || (control !== 'enum' && types.length === 0) ? undefined : 'Must not be null.';
   if (control === 'enum') {
     const json = compact(value.raw);
-    return options.some((option) => option.json === json) ? undefined : 'Must be one of the choices.';
+    return options.some((option) => isSameJson(option.json, json)) ? undefined : 'Must be one of the choices.';
   }
   const isInteger = value.type === 'number' && Number.isInteger(Number(value.raw));
   return types.length === 0 || types.includes(value.type) || (isInteger && types.includes('integer'))

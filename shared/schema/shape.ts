@@ -94,6 +94,13 @@ export function commonTypes(parts: Keywords[]): string[] {
   return types.includes('number') ? types.filter((type) => type !== 'integer') : types;
 }
 
+/** Whether two compact texts are one value, however a string is escaped or a number is written. */
+export function isSameJson(a: string, b: string): boolean {
+  if (a === b) return true;
+  if (a.startsWith('"')) return (a + b).includes('\\') && JSON.parse(a) === JSON.parse(b);
+  return Number(a) === Number(b) && Math.abs(Number(a)) <= Number.MAX_SAFE_INTEGER;
+}
+
 export function optionsOf(part: Keywords): Option[] {
   const constant = part.get('const');
   const values = constant ? [constant] : (part.get('enum')?.items ?? []);
@@ -166,7 +173,7 @@ export function shapeOf(settled: Settled): Shape {
     ...parts.map(optionsOf).filter(({ length }) => length > 0),
   ];
   const allowed = (lists[0] ?? []).filter(({ json }) =>
-    lists.every((list) => list === lists[0] || list.some((option) => option.json === json)),
+    lists.every((list) => list === lists[0] || list.some((option) => isSameJson(option.json, json))),
   );
   const options = allowed.filter(({ json }) => json !== 'null');
   const declared = commonTypes(parts);
