@@ -48,16 +48,16 @@ test('a reply is understood however it is framed, and recorded as it came', asyn
   const cases = {
     glued: [
       { kind: 'noise', raw: 'ready', end: '' },
-      { kind: 'frame', raw: reply(3) },
+      { kind: 'frame', raw: reply(4) },
     ],
-    bom: [{ kind: 'frame', raw: `\ufeff${reply(3)}`, end: '\r\n' }],
-    unterminated: [{ kind: 'frame', raw: reply(3), end: '' }],
-    batch: [{ kind: 'frame', raw: expect.stringContaining(`,${reply(3)}]`) }],
+    bom: [{ kind: 'frame', raw: `\ufeff${reply(4)}`, end: '\r\n' }],
+    unterminated: [{ kind: 'frame', raw: reply(4), end: '' }],
+    batch: [{ kind: 'frame', raw: expect.stringContaining(`,${reply(4)}]`) }],
   };
   for (const [tool, expected] of Object.entries(cases)) {
     const result = await cli.against(faulty(), ['call', tool]);
     expect(textOf(result)).toBe('understood');
-    expect(result.records.filter(({ from }) => from === 'server').slice(2)).toMatchObject(expected);
+    expect(result.records.filter(({ from }) => from === 'server').slice(3)).toMatchObject(expected);
   }
   const latin1 = await cli.against(faulty(), ['call', 'latin1']);
   expect(textOf(latin1)).toBe('caf\ufffd');
@@ -94,7 +94,7 @@ test('a reply that cannot be accepted is told apart from a hang', async ({ cli }
     [['malformed'], 'reply to tools/call malformed is not valid JSON'],
     [['no_id'], 'is an error with no id: Parse error'],
     [['spread'], 'spread over several lines'],
-    [['string_id'], 'came with the id "3", a string'],
+    [['string_id'], 'came with the id "4", a string'],
     [['deep', 'levels=100000'], 'nested more than 1,000 levels'],
     [['large', 'bytes=260000000'], 'over 256 MB'],
   ];
@@ -112,7 +112,7 @@ test('progress extends a timeout, and silence ends in a cancellation', async ({ 
   );
   const hung = await cli.against(faulty(), ['call', 'hang', '--timeout', '4']);
   expect(hung).toMatchObject({ code: 3, stderr: expect.stringContaining('tools/call hang timed out') });
-  expect(sentIn(hung.records).at(-1)).toMatchObject({ method: 'notifications/cancelled', params: { requestId: 3 } });
+  expect(sentIn(hung.records).at(-1)).toMatchObject({ method: 'notifications/cancelled', params: { requestId: 4 } });
 });
 
 test('a reply that is understood but wrong gets a warning', async ({ cli }) => {
