@@ -37,7 +37,12 @@ function stdioOf(
   const { command, args = [], env, envFile, cwd, env_vars } = fields as JsonObject;
   if (!Array.isArray(args) && args !== null) throw new Error('"args" must be a list.');
   if (command === '') throw new Error('"command" is empty.');
-  const pathIn = (value: unknown, what: string): string => resolve(expander.expand(textOf(value, what)));
+  const pathIn = (value: unknown, what: string): string => {
+    const path = expander.expand(textOf(value, what));
+    // What the placeholder stands for may be a whole path.
+    return path.startsWith('[masked:') ? path : resolve(path);
+  };
+  const filed = Object.entries(envFile ? parseEnv(readText(pathIn(envFile, '"envFile"'))) : {});
   const forwarded = asArray(env_vars)
     .map((one) => asString(one) ?? textOf(asObject(one).name, 'env_vars'))
     .map((name): Header => [name, expander.variable(name)]);
@@ -46,10 +51,12 @@ function stdioOf(
     command: expander.expand(textOf(command, '"command"')),
     args: asArray(args).map((arg) => expander.expand(textOf(arg, 'Each of "args"'))),
     cwd: pathIn(cwd ?? '.', '"cwd"'),
-    env: {
-      ...(envFile ? parseEnv(readText(pathIn(envFile, '"envFile"'))) : {}),
-      ...Object.fromEntries([...forwarded, ...pairsOf(env, 'env', expander)]),
-    },
+    // A null unsets what the file sets.
+    env: Object.fromEntries([
+      ...filed.filter(([name]) => asObject(env)[name] !== null),
+      ...forwarded,
+      ...pairsOf(env, 'env', expander),
+    ]),
     inheritEnv: host.inheritsEnv === true,
   };
 }
@@ -63,8 +70,8 @@ function httpOf(entry: JsonObject, url: unknown, expander: Expander): HttpTarget
     return value === undefined ? undefined : expander.expand(Array.isArray(value) ? value.join(' ') : String(value));
   };
   const address = expander.expand(textOf(url, 'The URL'));
-  const missing = /^\[masked:([^\]]+)\]/.exec(address)?.[1];
-  if (missing) throw new Error(`Its URL starts with the variable ${missing}, which is not set.`);
+  const missing = /^(?:\w+:\/\/[^/@]*:(?![^/]*@))?\[masked:([^\]]+)\]/.exec(address)?.[1];
+  if (missing) throw new Error(`Its URL needs the variable ${missing}, which is not set.`);
   const port = field('callbackPort');
   return {
     ...httpTarget(address),
@@ -93,7 +100,7 @@ export function settingsOfEntry(
   surroundings: Surroundings,
 ): ServerSettings {
   if (!isObject(entry)) throw new Error('The entry must be an object.');
-  const url = entry.httpUrl ?? entry.serverUrl ?? entry.url;
+  const url = entry.httpUrl || entry.serverUrl || entry.url || undefined;
   if (url === undefined && entry.command === undefined)
     throw new Error(
       entry.settings

@@ -30,10 +30,13 @@ export class Expander {
     private readonly inputs: unknown[] = [],
   ) {}
 
-  variable(name: string, fallback?: string): string {
-    const value = this.surroundings.variables[name] || fallback;
-    if (value === undefined) return this.surroundings.variables[name] ?? this.unknown(name);
-    return isSecretName(name) && value ? this.secret(name, value) : value;
+  variable(name: string, fallback?: string, isSecret: boolean = isSecretName(name)): string {
+    const { variables, folder } = this.surroundings;
+    // Claude Code sets this one itself.
+    const set = name === 'CLAUDE_PROJECT_DIR' ? folder : asString(variables[name]);
+    const value = set || fallback;
+    if (value === undefined) return set ?? this.unknown(name);
+    return isSecret && value ? this.secret(name, value) : value;
   }
 
   unknown(name: string): string {

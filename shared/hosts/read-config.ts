@@ -50,12 +50,13 @@ function parseTomlConfig(text: string): JsonObject {
 function parseAddCommand(text: string, { home, variables, separator }: Surroundings): JsonObject {
   // A variable that is not set becomes one of the config's, and is asked for.
   const lenient = new Proxy(variables, { get: (_, name) => `\${${String(name)}}` });
-  const words = splitCommandLine(text, { windows: separator === '\\', home, variables: lenient }).args.slice(2);
+  const [, verb, ...words] = splitCommandLine(text, { windows: separator === '\\', home, variables: lenient }).args;
   const entry = { env: {} as JsonObject, headers: {} as JsonObject };
   const rest: string[] = [];
   while (words.length > 0) {
     const word = words.shift()!;
     if (word === '--') rest.push(...words.splice(0));
+    else if (/^--(?:env|header|transport|scope)=/.test(word)) words.unshift(...splitAssignment(word)!);
     else if (word === '-e' || word === '--env')
       while (splitAssignment(words[0] ?? ''))
         Object.assign(entry.env, Object.fromEntries([splitAssignment(words.shift()!)!]));
@@ -65,6 +66,7 @@ function parseAddCommand(text: string, { home, variables, separator }: Surroundi
     else rest.push(word);
   }
   const [name = 'server', first, ...args] = rest;
+  if (verb === 'add-json') return { mcpServers: { [name]: parseJson(first ?? '{}') } };
   return {
     mcpServers: {
       [name]: /^https?:/.test(first ?? '')
@@ -103,13 +105,13 @@ export function readConfig(
   inFolder: (folder: string) => Surroundings,
 ): Config {
   // Blanking a code fence keeps the lines where they were.
-  const text = given.replace(/^\s*```\w*[ \t]*\r?$/gm, (fence) => fence.replace(/[^\n]/g, ''));
+  const text = given.replace(/^\ufeff/, '').replace(/^\s*```\w*[ \t]*\r?$/gm, (fence) => fence.replace(/[^\n]/g, ''));
   const body = text.replace(/^\s*(?:(?:#|\/\/).*\s*)*/, '');
   if (!body) return { host: ANY_HOST.name, entries: [] };
   const isToml = path?.endsWith('.toml') === true || /^\s*\[mcp_servers/m.test(text);
   if (!isToml && /^(?:export +)?[A-Za-z_][\w.]* *=/.test(body))
     return { host: '.env file', entries: [], variables: surroundings.parseEnv(text) };
-  const isAddCommand = /^(?:\$ )?claude +mcp +add\s/.test(body);
+  const isAddCommand = /^(?:\$ )?claude +mcp +add(?:-json)?\s/.test(body);
   const config = isToml
     ? parseTomlConfig(text)
     : isAddCommand

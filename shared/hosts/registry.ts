@@ -12,7 +12,9 @@ export const isRegistryFile = (config: JsonObject): boolean =>
 function fill(text: string, variables: unknown, expander: Expander): string {
   return text.replace(/\{([^{}]+)\}/g, (whole, name: string) => {
     const variable = asObject(variables)[name];
-    return variable ? (valueOf({ name, isRequired: true, ...asObject(variable) }, expander) ?? '') : whole;
+    return Object.hasOwn(asObject(variables), name)
+      ? (valueOf({ name, isRequired: true, ...asObject(variable) }, expander) ?? '')
+      : whole;
   });
 }
 
@@ -20,8 +22,9 @@ function fill(text: string, variables: unknown, expander: Expander): string {
 function valueOf(input: JsonObject, expander: Expander): string | undefined {
   const value = asString(input.value) ?? asString(input.default);
   if (value !== undefined) return fill(value, input.variables, expander);
+  const name = String(input.name ?? get(input, 'valueHint') ?? 'value').replace(/^-+/, '');
   return get(input, 'isRequired')
-    ? expander.variable(String(input.name ?? get(input, 'valueHint') ?? 'value').replace(/^-+/, ''))
+    ? expander.variable(name, undefined, get(input, 'isSecret') ? true : undefined)
     : undefined;
 }
 
@@ -43,8 +46,11 @@ function argumentsOf(inputs: unknown, expander: Expander): string[] {
     });
 }
 
+const kindOf = (one: JsonObject): string =>
+  String(get(one, 'registryType') ?? get(one, 'registryName')).replace('docker', 'oci');
+
 function packageEntry(one: JsonObject, expander: Expander): JsonObject {
-  const kind = get(one, 'registryType') ?? get(one, 'registryName');
+  const kind = kindOf(one);
   const transport = asObject(one.transport).type ?? 'stdio';
   if (transport !== 'stdio')
     throw new Error(`This package serves ${String(transport)}. Start it yourself, and add its URL.`);
@@ -61,9 +67,8 @@ function packageEntry(one: JsonObject, expander: Expander): JsonObject {
     ],
     nuget: ['dnx', [], [version ? `${id}@${version}` : id, '--yes', '--']],
   };
-  if (!Object.hasOwn(launchers, String(kind)))
-    throw new Error(`Tapline has no launcher for a package of type ${String(kind)}.`);
-  const [command, before, subject] = launchers[String(kind)]!;
+  if (!Object.hasOwn(launchers, kind)) throw new Error(`Tapline has no launcher for a package of type ${kind}.`);
+  const [command, before, subject] = launchers[kind]!;
   const runtime = argumentsOf(get(one, 'runtimeArguments'), expander).filter(
     (word) => word === '-e' || !before.slice(0, 3).includes(word),
   );
@@ -80,13 +85,13 @@ export function registryEntries(config: JsonObject): [name: string, make: (expan
   const ways = [
     ...asArray(config.packages)
       .map(asObject)
-      .map((one) => [get(one, 'registryType'), (expander: Expander) => packageEntry(one, expander)] as const),
+      .map((one) => [kindOf(one), (expander: Expander) => packageEntry(one, expander)] as const),
     ...asArray(config.remotes)
       .map(asObject)
       .map(
         (one) =>
           [
-            one.type,
+            one.type ?? get(one, 'transportType'),
             (expander: Expander) => ({
               url: fill(String(one.url), one.variables, expander),
               headers: pairsOf(one.headers, expander),

@@ -1,6 +1,6 @@
 /** A server as a host's config entry. Each masked secret becomes a variable in that host's own syntax. */
 import { stringify as stringifyToml } from 'smol-toml';
-import type { JsonObject } from '../json/value.ts';
+import { asObject, type JsonObject } from '../json/value.ts';
 import { labelsIn, variableOf } from '../secrets/masker.ts';
 import { shellWord } from '../servers/command-line.ts';
 import type { ServerSettings, Target } from '../servers/settings.ts';
@@ -95,7 +95,7 @@ function addCommand({ name, target }: ServerSettings, isSse: boolean): string {
 
 export function writeConfig(given: ServerSettings, format: ExportFormat, isSse: boolean): Export {
   // Hosts build tool names from the server's, and allow only these characters in them.
-  const settings = { ...given, name: given.name.replace(/[^\w-]+/g, '-') };
+  const settings = { ...given, name: given.name.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '') || 'server' };
   const { name, target } = settings;
   const host = HOSTS[format === 'claude-mcp-add' ? 'claude-code' : format];
   const variables = [...new Set(labelsIn(JSON.stringify({ ...target, oauth: undefined })).map(variableOf))].join(', ');
@@ -109,18 +109,18 @@ export function writeConfig(given: ServerSettings, format: ExportFormat, isSse: 
       notes: [...notes, ...(variables ? [`Set ${variables} in the shell first.`] : [])],
     };
 
-  const config = { [host.key]: { [name]: format === 'codex' ? codexEntry(target) : jsonEntry(target, format, isSse) } };
+  const entry = format === 'codex' ? codexEntry(target) : jsonEntry(target, format, isSse);
+  const config = { [host.key]: { [name]: entry } };
   const masked =
     format === 'codex' ? stringifyToml(JSON.parse(JSON.stringify(config))) : JSON.stringify(config, undefined, 2);
   const text = masked.replace(/\[masked:([\w.-]+)\]/g, (_, label: string) =>
     (host.syntax[0] ?? '${NAME}').replace('NAME', variableOf(label)),
   );
-  const byHand = host.syntax.length === 0 && text !== masked;
-  if (variables)
-    notes.push(
-      byHand
-        ? `${host.name} does not expand variables there: replace each \${…} with its value.`
-        : `Set ${variables} where ${host.name} runs.`,
-    );
+  const forwarded = [entry.env_vars, entry.bearer_token_env_var, Object.values(asObject(entry.env_http_headers))];
+  const toSet = host.syntax.length > 0 ? variables : forwarded.flat().filter(Boolean).join(', ');
+  if (format === 'codex' && isSse) notes.push('Codex speaks Streamable HTTP, and this server speaks HTTP+SSE.');
+  if (toSet) notes.push(`Set ${toSet} where ${host.name} runs.`);
+  if (host.syntax.length === 0 && text !== masked)
+    notes.push(`${host.name} does not expand variables there: replace each \${…} with its value.`);
   return { text, notes };
 }
