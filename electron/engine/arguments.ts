@@ -3,7 +3,8 @@ import path from 'node:path';
 import { Command } from 'commander';
 import type { Era } from '../../shared/protocol/revisions.ts';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
-import type { Secrets } from '../../shared/secrets/masker.ts';
+import { labelsIn, type Secrets, variableOf } from '../../shared/secrets/masker.ts';
+import { splitAssignment } from '../../shared/servers/command-line.ts';
 import {
   DEFAULT_TIMEOUT_SECONDS,
   httpTarget,
@@ -40,8 +41,9 @@ async function findInConfig(
   file: string,
   name: string | undefined,
   cwd: string,
+  given: Record<string, string>,
 ): Promise<{ settings: ServerSettings; secrets: Secrets }> {
-  const { entries, variables } = (await import('./servers/configs.ts')).loadConfig({ file }, cwd);
+  const { entries, variables } = (await import('./servers/configs.ts')).loadConfig({ file }, cwd, given);
   if (variables) throw new UsageError(`${file} holds variables, and no server. Pass it with --dotenv.`);
   const entry = name === undefined && entries.length === 1 ? entries[0] : entries.find((one) => one.name === name);
   if (!entry)
@@ -50,6 +52,16 @@ async function findInConfig(
     );
   if (entry.problem !== undefined) throw new UsageError(`${entry.name} in ${file} cannot be used. ${entry.problem}`);
   return entry;
+}
+
+/** The placeholders that the variables give a value to. */
+function secretsFor({ target }: ServerSettings, variables: Record<string, string>): Secrets {
+  return Object.fromEntries(
+    labelsIn(JSON.stringify(target)).flatMap((label) => {
+      const name = [label, variableOf(label)].find((one) => Object.hasOwn(variables, one));
+      return name === undefined ? [] : [[label, variables[name]!]];
+    }),
+  );
 }
 
 export interface ResolvedTarget {
@@ -63,28 +75,33 @@ export interface ResolvedTarget {
 
 /** Undefined when the arguments name no server. */
 export async function resolveTarget(
-  given: TargetFlags,
+  flags: TargetFlags,
   words: string[],
   cwd: string,
 ): Promise<ResolvedTarget | undefined> {
   const [command, ...args] = words;
-  const variables = given.dotenv
-    ? Object.entries((await import('./servers/configs.ts')).readEnvFile(path.resolve(cwd, given.dotenv)))
-    : undefined;
-  const flags = variables
-    ? { ...given, env: [...variables.map((pair) => pair.join('=')), ...(given.env ?? [])] }
-    : given;
+  const filed = flags.dotenv ? (await import('./servers/configs.ts')).readEnvFile(path.resolve(cwd, flags.dotenv)) : {};
+  const variables = { ...filed, ...Object.fromEntries((flags.env ?? []).map((pair) => splitAssignment(pair) ?? [])) };
+  // A server at a URL has no environment, so there the file only fills in placeholders.
+  const flagged = (settings: ServerSettings): ServerSettings => {
+    const { target } = settings;
+    const own = target.transport === 'stdio' ? { ...target, env: { ...target.env, ...filed } } : target;
+    return withFlags({ ...settings, target: own }, flags, cwd);
+  };
+  if (flags.dotenv && flags.url !== undefined)
+    throw new UsageError('--dotenv goes with a command, --server or --config.');
   if ([flags.server, flags.url, command].filter((one) => one !== undefined).length > 1)
     throw new UsageError('Give only one of --server, --url and a command after --.');
   if (flags.config !== undefined) {
     if (flags.url !== undefined || command !== undefined) throw new UsageError('--config goes with --server NAME.');
-    const { settings, secrets } = await findInConfig(path.resolve(cwd, flags.config), flags.server, cwd);
-    return { settings: withFlags(settings, flags, cwd), secrets };
+    const { settings, secrets } = await findInConfig(path.resolve(cwd, flags.config), flags.server, cwd, variables);
+    return { settings: flagged(settings), secrets: { ...secretsFor(settings, variables), ...secrets } };
   }
   if (flags.server !== undefined) {
     const saved = await findSaved(flags.server);
     return {
-      settings: withFlags(saved.settings, flags, cwd),
+      settings: flagged(saved.settings),
+      secrets: secretsFor(saved.settings, variables),
       savedId: saved.id,
       knownEra: flags.protocol ? undefined : saved.era,
     };
@@ -93,11 +110,7 @@ export async function resolveTarget(
   const target: Target = command
     ? { transport: 'stdio', command, args, cwd, env: {}, inheritEnv: false }
     : httpTarget(flags.url!);
-  const settings = withFlags(
-    { name: '', target, protocol: 'auto', timeoutSeconds: DEFAULT_TIMEOUT_SECONDS },
-    flags,
-    cwd,
-  );
+  const settings = flagged({ name: '', target, protocol: 'auto', timeoutSeconds: DEFAULT_TIMEOUT_SECONDS });
   return { settings: { ...settings, name: suggestName(concealTarget(settings.target).target) } };
 }
 

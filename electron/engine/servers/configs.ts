@@ -18,16 +18,31 @@ function read(file: string): string {
   }
 }
 
-export const readEnvFile = (file: string): Record<string, string> => parseEnv(read(file));
+/** The library skips what it cannot read, which would start the server without a variable. */
+export function readEnvFile(file: string): Record<string, string> {
+  const text = read(file);
+  const unquoted = text.replace(
+    /^([^#=\r\n]*=)[ \t]*(["'`])(?:\\\2|(?!\2)[^])*\2/gm,
+    (whole, start: string) => start + whole.replace(/[^\r\n]/g, ''),
+  );
+  const bad = unquoted
+    .split(/\r\n?|\n/)
+    .findIndex((line) => !/^\s*(?:#|$|(?:export\s+)?[\w.-]+(?:\s*=|:\s))/.test(line));
+  // The line is not repeated, since it may hold a secret.
+  if (bad >= 0) throw new UsageError(`Could not read ${file}: line ${bad + 1} is not NAME=value.`);
+  return parseEnv(text);
+}
 
-function surroundingsOf(folder: string): Surroundings {
+function surroundingsOf(folder: string, given: Record<string, string> = {}): Surroundings {
   const home = os.homedir();
   const resolve = (typed: string): string =>
     path.resolve(
       folder,
       typed.replace(/^~(?=$|[\\/])/, () => home),
     );
-  return { variables: process.env, home, folder, separator: path.sep, resolve, readText: read, parseEnv };
+  // A copy would lose Windows' way of finding a name in any case.
+  const variables = new Proxy(process.env, { get: (own, name: string) => given[name] ?? own[name] });
+  return { variables, home, folder, separator: path.sep, resolve, readText: read, parseEnv };
 }
 
 function settingsFolder(): string {
@@ -63,11 +78,16 @@ function projectOf(file: string, current: string): string {
   return project && project !== os.homedir() ? project : current;
 }
 
-/** With `text`, a pasted snippet; otherwise the file. */
-export function loadConfig({ file, text }: { file?: string; text?: string }, current: string): Config {
+/** With `text`, a pasted snippet; otherwise the file. `given` are variables that win over the environment's. */
+export function loadConfig(
+  { file, text }: { file?: string; text?: string },
+  current: string,
+  given?: Record<string, string>,
+): Config {
   const content = text ?? read(file!);
   try {
-    return readConfig(content, file, surroundingsOf(file ? projectOf(file, current) : current), surroundingsOf);
+    const inFolder = (folder: string): Surroundings => surroundingsOf(folder, given);
+    return readConfig(content, file, inFolder(file ? projectOf(file, current) : current), inFolder);
   } catch (error) {
     throw new UsageError(`Could not read ${file ?? 'the snippet'}: ${reasonOf(error)}`);
   }
