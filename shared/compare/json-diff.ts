@@ -4,6 +4,7 @@ import { clip } from '../format.ts';
 import { childPointer } from '../json/pointer.ts';
 import { JsonSpan } from '../json/span.ts';
 import { syntaxProblem } from '../json/value.ts';
+import { MAX_NESTING } from '../limits.ts';
 import { lineDiff } from './line-diff.ts';
 
 export interface Difference {
@@ -15,7 +16,9 @@ const MAX_DIFFERENCES = 200;
 const SHOWN_LENGTH = 1000;
 
 const inner = (text: string): JsonSpan | undefined =>
-  /^\s*[[{]/.test(text) && !syntaxProblem(text) ? JsonSpan.of(text) : undefined;
+  /^\s*[[{]/.test(text) && !syntaxProblem(text) && JsonSpan.of(text).depth <= MAX_NESTING
+    ? JsonSpan.of(text)
+    : undefined;
 const childrenOf = (span: JsonSpan): Map<string | number, JsonSpan> =>
   new Map([...span.children()].map((child, index) => [child.key ?? index, child]));
 

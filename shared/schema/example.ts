@@ -116,7 +116,8 @@ export function exampleOf(drawn: FormModel): string {
     const wanted = Math.max(least, shape.prefix.length, Number(shape.rest !== undefined && !recurs));
     const length = Math.min(wanted, Number(shape.limits.maxItems ?? Infinity));
     const items: string[] = [];
-    for (let nth = 0; items.length < length && budget > 0; nth++) {
+    for (let nth = 0; items.length < length; nth++) {
+      if (budget <= 0) break;
       const item = make(schemasOfItem(shape, items.length) ?? [], shape.isUnique ? nth : 0);
       if (!shape.isUnique || !items.includes(item) || --retries < 0) items.push(item);
     }

@@ -1,6 +1,6 @@
 /** The file of a server's named calls. It is meant to be read, edited and committed, so edits keep its comments. */
-import { applyEdits, modify } from 'jsonc-parser';
-import { strictJson } from '../json/jsonc.ts';
+import { applyEdits, createScanner, findNodeAtLocation, modify } from 'jsonc-parser';
+import { parseJsoncTree, strictJson } from '../json/jsonc.ts';
 import { JsonSpan } from '../json/span.ts';
 import { indent, objectOf } from '../json/write.ts';
 
@@ -34,18 +34,37 @@ export function parseSavedCalls(text: string): { calls: SavedCall[]; problems: s
   return { calls, problems };
 }
 
+/** The library's own removal drops the comments nearby, and breaks a list that is written on one line. */
+function withoutCall(text: string, index: number): string {
+  const nodes = findNodeAtLocation(parseJsoncTree(text), ['calls'])!.children!;
+  const commaAfter = (at: number): number | undefined => {
+    const scanner = createScanner(text, true);
+    scanner.setPosition(nodes[at]!.offset + nodes[at]!.length);
+    scanner.scan();
+    return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+  };
+  const { offset, length } = nodes[index]!;
+  const comma = commaAfter(index) ?? (index > 0 ? commaAfter(index - 1) : undefined);
+  // The line goes too, unless that would join what follows to a comment.
+  const lead = /\r?\n[ \t]*$/.exec(text.slice(0, offset))?.[0].length ?? 0;
+  const margin = /^,?[ \t]*\r?\n/.test(text.slice(offset + length)) ? lead : 0;
+  return applyEdits(text, [
+    { offset: offset - margin, length: length + margin, content: '' },
+    ...(comma === undefined ? [] : [{ offset: comma, length: 1, content: '' }]),
+  ]);
+}
+
 /** Adds the call, or replaces the one of its name. With no call, removes it. */
 export function withSavedCall(text: string, name: string, call: Omit<SavedCall, 'name'> | undefined): string {
   const index = entriesOf(text).findIndex((entry) => entry.get('name')?.string === name);
-  if (index < 0 && !call) return text;
+  if (!call) return index < 0 ? text : withoutCall(text, index);
   const eol = text.includes('\r\n') ? '\r\n' : '\n';
   // The library writes values through JavaScript numbers, so it is given a mark, which the exact text then replaces.
   const mark = `call ${Math.random()}`;
   const edited = applyEdits(
     text,
-    modify(text, ['calls', index], call && mark, { formattingOptions: { insertSpaces: true, tabSize: 2, eol } }),
+    modify(text, ['calls', index], mark, { formattingOptions: { insertSpaces: true, tabSize: 2, eol } }),
   );
-  if (!call) return edited;
   const json = indent(
     objectOf([
       ['name', JSON.stringify(name)],

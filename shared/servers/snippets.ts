@@ -18,6 +18,8 @@ export interface CallToCopy {
 const flagOf = (key: string): string =>
   `--${key === 'privateKeyFile' ? 'client-key' : key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
+const paramsOf = (tool: string, args: string): string => `{"name":${JSON.stringify(tool)},"arguments":${args}}`;
+
 function targetWords(target: Target): string[] {
   if (target.transport === 'stdio') {
     const variables = Object.entries(target.env).flatMap(([name, value]) => ['--env', `${name}=${value}`]);
@@ -43,38 +45,60 @@ function targetWords(target: Target): string[] {
 }
 
 export function asCommand({ settings: { target, protocol }, tool, args }: CallToCopy): string {
-  return [
-    'tapline',
-    'call',
-    tool,
-    '--args',
-    args,
-    ...(protocol === 'auto' ? [] : ['--protocol', protocol]),
-    ...targetWords(target),
-  ]
+  // `call` would read such a name as a flag.
+  const request = tool.startsWith('-')
+    ? ['send', 'tools/call', '--params', paramsOf(tool, args)]
+    : ['call', tool, '--args', args];
+  return ['tapline', ...request, ...(protocol === 'auto' ? [] : ['--protocol', protocol]), ...targetWords(target)]
     .map(shellWord)
     .join(' ');
 }
 
+interface Language {
+  variable(name: string): string;
+  /** Any token but a string. */
+  literal(token: string): string;
+  key(code: string, isPlain: boolean): string;
+}
+
+const TYPESCRIPT: Language = {
+  variable: (name) => `process.env.${name}!`,
+  literal: (token) => token,
+  // Outside brackets, "__proto__" would set the prototype and never be sent.
+  key: (code, isPlain) => (isPlain && code !== '"__proto__"' ? code : `[${code}]`),
+};
+
+const PYTHON_TOKENS: Record<string, string> = { true: 'True', false: 'False', null: 'None', ',': ', ', ':': ': ' };
+const PYTHON: Language = {
+  variable: (name) => `os.environ["${name}"]`,
+  literal: (token) => PYTHON_TOKENS[token] ?? token,
+  key: (code) => code,
+};
+
 /** A JSON string is a string in both languages too. A placeholder in it becomes a read of the environment. */
-function withVariables(
-  json: string,
-  read: (name: string) => string,
-  literal: (token: string) => string = (token) => token,
-): string {
+function codeOf(json: string, language: Language): string {
   let output = '';
   let copied = 0;
-  for (const [token, start] of tokensOf(json)) {
-    const text = token.startsWith('"') ? JSON.stringify(JSON.parse(token)) : literal(token);
-    const joined = text.replace(/\[masked:([\w.-]+)\]/g, (_, label: string) => `" + ${read(variableOf(label))} + "`);
-    output += json.slice(copied, start) + (joined === text ? text : joined.replace(/^"" \+ | \+ ""$/g, ''));
+  const tokens = [...tokensOf(json)];
+  for (const [index, [token, start]] of tokens.entries()) {
+    output += json.slice(copied, start);
     copied = start + token.length;
+    if (!token.startsWith('"')) {
+      output += language.literal(token);
+      continue;
+    }
+    const parts = (JSON.parse(token) as string).split(/\[masked:([\w.-]+)\]/);
+    const code =
+      parts
+        .flatMap((part, at) => (at % 2 === 1 ? language.variable(variableOf(part)) : part ? JSON.stringify(part) : []))
+        .join(' + ') || '""';
+    output += tokens[index + 1]?.[0] === ':' ? language.key(code, parts.length === 1) : code;
   }
   return output;
 }
 
 export function asTypeScript({ settings: { target }, tool, args, isModern, isSse }: CallToCopy): string {
-  const code = (json: string): string => withVariables(indent(json), (name) => `process.env.${name}`);
+  const code = (json: string): string => codeOf(indent(json), TYPESCRIPT);
   const value = (data: unknown): string => code(JSON.stringify(data));
   const kind =
     target.transport === 'stdio'
@@ -84,7 +108,10 @@ export function asTypeScript({ settings: { target }, tool, args, isModern, isSse
         : 'StreamableHTTPClientTransport';
   const options =
     target.transport === 'stdio'
-      ? value({ command: target.command, args: target.args, cwd: target.cwd, env: target.env })
+      ? value({ command: target.command, args: target.args, cwd: target.cwd, env: target.env }).replace(
+          '\n  "env": {',
+          (start) => (target.inheritEnv ? `${start} ...(process.env as Record<string, string>),` : start),
+        )
       : `new URL(${value(target.url)}), ${value({ requestInit: { headers: Object.fromEntries(target.headers) } })}`;
   return [
     `import { Client${target.transport === 'stdio' ? '' : `, ${kind}`} } from "@modelcontextprotocol/client";`,
@@ -95,29 +122,22 @@ export function asTypeScript({ settings: { target }, tool, args, isModern, isSse
     ...([...tokensOf(args)].some(([token]) => isRounded(token))
       ? ['// JavaScript will round the integers above 2^53 in these arguments.']
       : []),
-    `const result = await client.callTool(${code(`{"name":${JSON.stringify(tool)},"arguments":${args}}`)});`,
+    `const result = await client.callTool(${code(paramsOf(tool, args))});`,
     'console.log(JSON.stringify(result, null, 2));',
     'await client.close();',
     '',
   ].join('\n');
 }
 
-const PYTHON_LITERALS: Record<string, string> = { true: 'True', false: 'False', null: 'None' };
-
 export function asPython({ settings: { target }, tool, args, isSse }: CallToCopy): string {
-  const code = (json: string): string =>
-    withVariables(
-      json,
-      (name) => `os.environ["${name}"]`,
-      (token) => PYTHON_LITERALS[token] ?? (/^[,:]$/.test(token) ? `${token} ` : token),
-    );
+  const code = (json: string): string => codeOf(json, PYTHON);
   const value = (data: unknown): string => code(JSON.stringify(data));
   const headers = target.transport === 'http' ? value(Object.fromEntries(target.headers)) : '';
   const [imports, transport] =
     target.transport === 'stdio'
       ? [
           'stdio import StdioServerParameters, stdio_client',
-          `stdio_client(StdioServerParameters(command=${value(target.command)}, args=${value(target.args)}, cwd=${value(target.cwd)}, env=${value(target.env)}))`,
+          `stdio_client(StdioServerParameters(command=${value(target.command)}, args=${value(target.args)}, cwd=${value(target.cwd)}, env=${target.inheritEnv ? `{**os.environ, **${value(target.env)}}` : value(target.env)}))`,
         ]
       : isSse
         ? ['sse import sse_client', `sse_client(${value(target.url)}, headers=${headers})`]
@@ -139,5 +159,5 @@ async def main():
 
 asyncio.run(main())
 `;
-  return `import asyncio\n${body.includes('os.environ[') ? 'import os\n' : ''}\n${body}`;
+  return `import asyncio\n${body.includes('os.environ') ? 'import os\n' : ''}\n${body}`;
 }
