@@ -79,6 +79,11 @@ test('a server that inherits the environment does so in every snippet', () => {
   expect(asPython(inheriting)).toContain('**os.environ');
 });
 
+test('Python opens a session in the era that the server speaks', () => {
+  expect(asPython(call('{}'))).toContain('session.initialize()');
+  expect(asPython({ ...call('{}'), isModern: true })).toContain('session.discover()');
+});
+
 test('a server on HTTP+SSE gets that transport', () => {
   expect(asTypeScript(call('{}', http, 't', true))).toContain('new SSEClientTransport(');
   expect(asPython(call('{}', http, 't', true))).toContain('sse_client("https://example.com/mcp"');

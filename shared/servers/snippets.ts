@@ -129,7 +129,7 @@ export function asTypeScript({ settings: { target }, tool, args, isModern, isSse
   ].join('\n');
 }
 
-export function asPython({ settings: { target }, tool, args, isSse }: CallToCopy): string {
+export function asPython({ settings: { target }, tool, args, isModern, isSse }: CallToCopy): string {
   const code = (json: string): string => codeOf(json, PYTHON);
   const value = (data: unknown): string => code(JSON.stringify(data));
   const headers = target.transport === 'http' ? value(Object.fromEntries(target.headers)) : '';
@@ -152,7 +152,7 @@ from mcp.client.${imports}
 async def main():
     transport = ${transport}
     async with transport as (read, write, *_), ClientSession(read, write) as session:
-        await session.initialize()
+        await session.${isModern ? 'discover()  # Needs mcp 2 or later.' : 'initialize()'}
         result = await session.call_tool(${value(tool)}, ${code(args)})
         print(result.model_dump_json(indent=2, by_alias=True, exclude_none=True))
 
