@@ -82,6 +82,7 @@ test('a server that inherits the environment does so in every snippet', () => {
 test('Python opens a session in the era that the server speaks', () => {
   expect(asPython(call('{}'))).toContain('session.initialize()');
   expect(asPython({ ...call('{}'), isModern: true })).toContain('session.discover()');
+  expect(asPython({ ...call('{}', http), isModern: true })).toMatch(/discover[^]*list_tools[^]*call_tool/);
 });
 
 test('a server on HTTP+SSE gets that transport', () => {

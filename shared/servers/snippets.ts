@@ -145,6 +145,8 @@ export function asPython({ settings: { target }, tool, args, isModern, isSse }: 
             'streamable_http import create_mcp_http_client, streamable_http_client',
             `streamable_http_client(${value(target.url)}, http_client=create_mcp_http_client(headers=${headers}))`,
           ];
+  // Only from the tool's schema does the SDK learn which arguments go in headers too.
+  const listing = isModern && target.transport === 'http' ? '\n        await session.list_tools()' : '';
   const body = `from mcp import ClientSession
 from mcp.client.${imports}
 
@@ -152,7 +154,7 @@ from mcp.client.${imports}
 async def main():
     transport = ${transport}
     async with transport as (read, write, *_), ClientSession(read, write) as session:
-        await session.${isModern ? 'discover()  # Needs mcp 2 or later.' : 'initialize()'}
+        await session.${isModern ? 'discover()  # Needs mcp 2 or later.' : 'initialize()'}${listing}
         result = await session.call_tool(${value(tool)}, ${code(args)})
         print(result.model_dump_json(indent=2, by_alias=True, exclude_none=True))
 
