@@ -326,14 +326,13 @@ export class Peer {
   }
 
   private sendCancellation(id: string, reason: string): void {
-    if (this.transport.cancelsByClosing?.(id))
-      this.recorder.event(
-        this.transport.conn,
-        'unanswered',
-        `Tapline closed the stream of request ${id}, which cancels it.`,
-        { id, cancelled: true },
-      );
-    else this.notify('notifications/cancelled', `{"requestId":${id},"reason":${JSON.stringify(reason)}}`);
+    const how = this.transport.withdraw?.(id);
+    if (!how) return this.notify('notifications/cancelled', `{"requestId":${id},"reason":${JSON.stringify(reason)}}`);
+    const text =
+      how === 'unsent'
+        ? `The server had not taken request ${id}, so Tapline will not send it.`
+        : `Tapline closed the stream of request ${id}, which cancels it.`;
+    this.recorder.event(this.transport.conn, 'unanswered', text, { id, cancelled: true });
   }
 
   private settle(id: string): Pending | undefined {

@@ -71,6 +71,7 @@ export class Endpoint {
       if (!wantsLogin || !maySignIn) return response;
 
       const refusal = await this.refusalOf(response);
+      request.delivery?.cameBack();
       const evidence = [
         ['WWW-Authenticate', challenge || 'not sent'],
         ['Body', refusal.body.slice(0, 600) || 'empty'],
@@ -129,6 +130,7 @@ export class Endpoint {
         return response;
 
       await this.refusalOf(response);
+      request.delivery?.cameBack();
       const url = new URL(location, request.url);
       if (!/^https?:$/.test(url.protocol))
         throw new Failure('connect', `The server redirects to a ${url.protocol} URL, which is not HTTP.`);

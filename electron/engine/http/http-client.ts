@@ -17,6 +17,7 @@ import { VERSION } from '../version.ts';
 import type { AddressGuard } from './address-guard.ts';
 import { hostnameOf, resolveHost } from './addresses.ts';
 import { networkFailure } from './causes.ts';
+import type { Delivery } from './delivery.ts';
 import { chainOf, secureContextFor } from './trust.ts';
 
 export interface HttpRequest {
@@ -32,6 +33,7 @@ export interface HttpRequest {
   /** A refusal is no fault. */
   optional?: boolean;
   signal?: AbortSignal;
+  delivery?: Delivery;
 }
 
 export interface HttpResponse {
@@ -99,6 +101,7 @@ export class HttpClient {
   /** Settles when the response's head has arrived. */
   async send(request: HttpRequest): Promise<HttpResponse> {
     const { url, method, body, of, purpose, optional } = request;
+    request.delivery?.throwIfWithdrawn();
     const exchange = request.exchange ?? this.recorder.newExchange();
     const proxyText = getProxyForUrl(url.href);
     const proxy = proxyText ? new URL(proxyText) : undefined;
@@ -154,7 +157,7 @@ export class HttpClient {
     head: http.RequestOptions,
     proxy: URL | undefined,
   ): Promise<HttpResponse> {
-    const { url, method, body } = request;
+    const { url, method, body, delivery } = request;
     const checked = await this.guard.admit(url);
     const isSecure = url.protocol === 'https:';
     const peer = proxy && !isSecure ? proxy : url;
@@ -188,6 +191,7 @@ export class HttpClient {
       signal,
     };
 
+    delivery?.throwIfWithdrawn();
     const began = performance.now();
     const since = (): number => Number((performance.now() - began).toFixed(3));
     const ms: Record<string, number> = {};
@@ -195,6 +199,9 @@ export class HttpClient {
     return new Promise((resolve, reject) => {
       const outgoing = start(options);
       outgoing.on('socket', (socket: Socket) => {
+        const leave = (): void => void (delivery && (delivery.isWithServer = true));
+        if (socket.connecting) socket.prependOnceListener(isSecure ? 'secureConnect' : 'connect', leave);
+        else leave();
         if (outgoing.reusedSocket) return;
         socket.once('connect', () => (ms.connect = since())).once('secureConnect', () => (ms.tls = since()));
         // Once a certificate is refused, the socket no longer has it.

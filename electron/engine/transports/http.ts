@@ -13,6 +13,7 @@ import type { Recorder } from '../capture/recorder.ts';
 import { asFailure, Failure } from '../failure.ts';
 import { AddressGuard } from '../http/address-guard.ts';
 import { statusFailure } from '../http/causes.ts';
+import { Delivery } from '../http/delivery.ts';
 import { Endpoint, headerWarnings } from '../http/endpoint.ts';
 import { HttpClient, type HttpRequest, type HttpResponse } from '../http/http-client.ts';
 import { within } from '../waiting.ts';
@@ -37,7 +38,7 @@ export class HttpTransport implements Transport {
   private readonly endpoint: Endpoint;
   private readonly replies: HttpReplies;
   private readonly closing = new AbortController();
-  private readonly aborts = new Map<string, AbortController>();
+  private readonly deliveries = new Map<string, Delivery>();
   private readonly notices = new Set<Promise<unknown>>();
   private version: string | undefined;
   /** Where HTTP+SSE takes its messages. */
@@ -93,8 +94,8 @@ export class HttpTransport implements Transport {
       label: message?.method ?? 'the message',
       requestId: message?.type === 'request' ? message.id : undefined,
     };
-    const abort = new AbortController();
-    if (stream.requestId) this.aborts.set(stream.requestId, abort);
+    const delivery = new Delivery();
+    if (stream.requestId) this.deliveries.set(stream.requestId, delivery);
     if (message?.method === 'initialize') this.forgetSession();
     const headers = [...POST_HEADERS, ...(mirrored.length > 0 ? mirrored : this.versionHeader())];
     const request = {
@@ -103,7 +104,8 @@ export class HttpTransport implements Transport {
       headers,
       body: bytes,
       exchange,
-      signal: abort.signal,
+      signal: delivery.abort.signal,
+      delivery,
     };
     const done = this.gate
       .then(() => this.post(request, stream))
@@ -116,11 +118,15 @@ export class HttpTransport implements Transport {
       this.gate = within(FAREWELL_MS, done).then(() => this.postUrl ?? this.openSessionStream());
   }
 
-  /** In the modern era, closing a request's stream is how it is cancelled. */
-  cancelsByClosing(id: string): boolean {
-    if (this.version !== MODERN_REVISION) return false;
-    this.aborts.get(id)?.abort();
-    return true;
+  withdraw(id: string): 'unsent' | 'closed' | undefined {
+    const delivery = this.deliveries.get(id);
+    const isUnsent = delivery?.isWithServer === false;
+    // Even one that is with the server may yet be refused, and must then not be tried again.
+    if (delivery) delivery.isWithdrawn = true;
+    // In the modern era, closing a request's stream is how it is cancelled.
+    if (!isUnsent && this.version !== MODERN_REVISION) return undefined;
+    delivery?.abort.abort();
+    return isUnsent ? 'unsent' : 'closed';
   }
 
   recentOutput(): Evidence[] {
@@ -212,7 +218,7 @@ export class HttpTransport implements Transport {
   }
 
   private conclude({ requestId, label, isAnswered }: Stream, failure: Failure | undefined): void {
-    if (requestId) this.aborts.delete(requestId);
+    if (requestId) this.deliveries.delete(requestId);
     if (!failure || failure.stage === 'cancelled' || this.closed) return;
     if (requestId) this.listener.fail(requestId, failure);
     else this.listener.warn(isAnswered ? `The server refused ${label}.` : failure.message);

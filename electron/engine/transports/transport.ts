@@ -45,8 +45,8 @@ export interface Transport {
   readonly pid?: number;
   /** One message, or any bytes in its place. */
   send(bytes: Buffer): void;
-  /** True when the transport has cancelled the request in its own way, and no notification is due. */
-  cancelsByClosing?(requestId: string): boolean;
+  /** Says how, if the transport has cancelled the request in its own way and no notification is due. */
+  withdraw?(requestId: string): 'unsent' | 'closed' | undefined;
   /** What the server said about the probe would mislead a later diagnosis. */
   forgetProbe?(): void;
   /** The last things that the server said outside the protocol. */
