@@ -1,6 +1,7 @@
 /** Streamable HTTP in both eras, and the older HTTP+SSE. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Evidence } from '../../../shared/capture/record.ts';
+import { clip } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { parseFrame } from '../../../shared/protocol/message.ts';
 import { mirroredHeaders } from '../../../shared/protocol/mirrored-headers.ts';
@@ -18,6 +19,7 @@ import { Endpoint, headerWarnings } from '../http/endpoint.ts';
 import { HttpClient, type HttpRequest, type HttpResponse } from '../http/http-client.ts';
 import { within } from '../waiting.ts';
 import { HttpReplies, isEventStream, type Stream } from './http-replies.ts';
+import { isSessionLost } from './session-loss.ts';
 import type { Transport, TransportListener } from './transport.ts';
 
 const POST_HEADERS: Header[] = [
@@ -201,12 +203,12 @@ export class HttpTransport implements Transport {
 
   private async lostSession(
     response: HttpResponse,
-    { label }: Stream,
+    { label, requestId }: Stream,
     sessionId: string,
   ): Promise<Failure | undefined> {
     const bytes = await this.endpoint.peek(response);
-    if (response.status === 400 && !/session|not initialized/i.test(bytes.toString())) return undefined;
-    await this.endpoint.refusalOf(response, bytes);
+    if (!isSessionLost(response.status, bytes.toString(), requestId)) return undefined;
+    const body = (await this.endpoint.refusalOf(response, bytes)).body.trim();
     const flaw =
       response.status === 400
         ? ' It answered 400 where the specification requires 404, so a host will not know to start a new one.'
@@ -214,6 +216,7 @@ export class HttpTransport implements Transport {
     return new Failure(
       'session',
       `The server no longer knows session ${sessionId} (HTTP ${response.status}), so ${label} was not carried out.${flaw}`,
+      body ? [['Body', clip(body, 600)]] : [],
     );
   }
 
