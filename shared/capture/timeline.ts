@@ -149,7 +149,7 @@ export class Timeline {
       this.followUps.abandon(record.conn, asString(data.id), status, record.t);
     }
     if (record.event === 'exit' || record.event === 'disconnect') {
-      for (const key of connection.open.keys()) this.giveUp(connection, key, 'no reply', record.t);
+      for (const key of connection.open.keys()) this.giveUp(connection, key, 'no reply', record.t, !isFailure(record));
       this.followUps.abandon(record.conn, undefined, 'no reply', record.t);
       this.connections.delete(record.conn);
     }
@@ -318,10 +318,10 @@ export class Timeline {
   }
 
   /** The request stays open, so that a late reply still finds its row. */
-  private giveUp(connection: Connection, key: string, status: Status, time: number): void {
+  private giveUp(connection: Connection, key: string, status: Status, time: number, isOrderly: boolean = false): void {
     const { rows } = this;
     for (const { row } of connection.open.get(key) ?? []) {
-      if (rows.statusOf(row) === 'listening') rows.setStatus(row, 'cancelled');
+      if (rows.statusOf(row) === 'listening') rows.setStatus(row, isOrderly ? 'cancelled' : status);
       if (rows.statusOf(row) !== 'waiting') continue;
       rows.setStatus(row, status === 'no reply' && rows.methodOf(row) === 'server/discover' ? 'declined' : status);
       rows.duration.set(row, time - rows.startOf(row));

@@ -44,6 +44,8 @@ const REPEATABLE = /\/(?:list|read)$|^(?:ping|prompts\/get|completion\/complete)
 export class Connection {
   readonly tools = new KnownTools();
   readonly inputs: Inputs;
+  /** Called at each reply, which shows that the server can be reached. */
+  onReply: (() => void) | undefined;
   private client: ClientSettings | undefined;
   private conn = 0;
   private launching: Promise<unknown> | undefined;
@@ -107,7 +109,9 @@ export class Connection {
       if (this.renewal) await this.renewal;
       // A stream of notifications has no end to wait for.
       const timeoutMs = method === 'subscriptions/listen' ? Infinity : options.timeoutMs;
-      return this.peer!.request(method, params, { ...options, timeoutMs, meta: this.meta() });
+      const reply = await this.peer!.request(method, params, { ...options, timeoutMs, meta: this.meta() });
+      if (!reply.failed) this.onReply?.();
+      return reply;
     };
     try {
       return await send();
@@ -178,7 +182,7 @@ export class Connection {
       await this.peer!.request('logging/setLevel', JSON.stringify({ level }));
   }
 
-  private warn(text: string): void {
+  warn(text: string): void {
     this.options.recorder.event(this.conn, 'warning', text);
     this.options.onWarning?.(text);
   }

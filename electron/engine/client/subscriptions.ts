@@ -2,15 +2,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asString } from '../../../shared/json/value.ts';
 import { offers } from '../../../shared/protocol/calls.ts';
+import { isPassingStatus } from '../../../shared/protocol/http-status.ts';
 import { describeError, type Message } from '../../../shared/protocol/message.ts';
+import { asFailure, Failure } from '../failure.ts';
+import { Backoff } from '../http/backoff.ts';
 import { Call } from './call.ts';
 import type { Connection } from './connection.ts';
 
 const REREAD_PAUSE_MS = 250;
-const RELISTEN = { pauseMs: 2000, tries: 3 };
+/** A stream that stayed open this long was working. */
+const HEALTHY_MS = 2000;
 
 export class Subscriptions {
   private listening: AbortController | undefined;
+  private isDown = false;
   /** A URI is here while it is being read, with whether it has changed again since. */
   private readonly reading = new Map<string, boolean>();
 
@@ -33,6 +38,11 @@ export class Subscriptions {
   }
 
   notice({ method, body }: Message): void {
+    if (method === 'notifications/subscriptions/acknowledged' && this.isDown) {
+      this.isDown = false;
+      this.connection.warn('subscriptions/listen is open again. Notifications may have been missed meanwhile.');
+      for (const subscribed of this.uris) void this.read(subscribed);
+    }
     const uri = method === 'notifications/resources/updated' ? asString(body.uri) : undefined;
     // An update may name a part of what was subscribed to.
     for (const subscribed of uri === undefined ? [] : this.uris)
@@ -57,7 +67,8 @@ export class Subscriptions {
   private async listen(): Promise<void> {
     const { connection } = this;
     this.listening?.abort();
-    const { signal } = (this.listening = new AbortController());
+    this.listening = new AbortController();
+    const signal = AbortSignal.any([this.listening.signal, connection.closed]);
     const lists = ['tools', 'resources', 'prompts'].filter((list) =>
       offers(connection.agreement.capabilities, list, 'listChanged'),
     );
@@ -66,17 +77,27 @@ export class Subscriptions {
       ...Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true])),
       resourceSubscriptions: this.uris.size > 0 ? [...this.uris] : undefined,
     };
-    for (let tries = 0; tries < RELISTEN.tries && !signal.aborted && !connection.closed.aborted; tries++) {
+    const params = JSON.stringify({ notifications: wanted });
+    const backoff = new Backoff();
+    connection.onReply = (): void => backoff.wake();
+    while (!signal.aborted) {
       const began = performance.now();
-      // A reply, whether a refusal or a farewell, is final. A dropped stream is not.
-      if (
-        await connection
-          .request('subscriptions/listen', JSON.stringify({ notifications: wanted }), { signal })
-          .catch(() => undefined)
-      )
-        return;
-      if (performance.now() - began > RELISTEN.pauseMs) tries = 0;
-      await sleep(RELISTEN.pauseMs, undefined, { ref: false });
+      const end = await connection.request('subscriptions/listen', params, { signal }).catch(asFailure);
+      if (signal.aborted) return;
+      const wasHealthy = performance.now() - began > HEALTHY_MS;
+      // A refusal is final, and so is a farewell that comes at once. A later one is how a server restarts.
+      if (!(end instanceof Failure) && (end.failed ? !isPassingStatus(end.status) : !wasHealthy)) return;
+      // Trying again by the clock would bring back a sign-in that the user has just turned down.
+      const needsUser = end instanceof Failure && end.stage === 'auth';
+      const cause =
+        end instanceof Failure ? end.message : end.failed ? `${describeError(end.body)}.` : 'The server ended it.';
+      if (!this.isDown)
+        connection.warn(
+          `subscriptions/listen is down, so notifications do not arrive. ${cause} Tapline ${needsUser ? 'tries again after the next request' : 'keeps trying'}.`,
+        );
+      if (wasHealthy && !this.isDown) backoff.reset();
+      this.isDown = true;
+      await backoff.pause(signal, undefined, needsUser).catch(() => {});
     }
   }
 }

@@ -1,5 +1,4 @@
 /** Streamable HTTP in both eras, and the older HTTP+SSE. */
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Evidence } from '../../../shared/capture/record.ts';
 import { clip } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
@@ -19,6 +18,7 @@ import { Endpoint, headerWarnings } from '../http/endpoint.ts';
 import { HttpClient, type HttpRequest, type HttpResponse } from '../http/http-client.ts';
 import { within } from '../waiting.ts';
 import { HttpReplies, isEventStream, type Stream } from './http-replies.ts';
+import { HttpStreams, STREAM_HEADERS } from './http-streams.ts';
 import { isSessionLost } from './session-loss.ts';
 import type { Transport, TransportListener } from './transport.ts';
 
@@ -26,11 +26,7 @@ const POST_HEADERS: Header[] = [
   ['Content-Type', 'application/json'],
   ['Accept', 'application/json, text/event-stream'],
 ];
-const STREAM_HEADERS: Header[] = [['Accept', 'text/event-stream']];
 
-const DEFAULT_RETRY_MS = 1000;
-/** A stream is given up after this many reconnections in a row that bring nothing new. */
-const MAX_IDLE_RECONNECTIONS = 3;
 /** Some servers send no head for their stream until its first event. */
 const STREAM_HEAD_WAIT_MS = 300;
 const FAREWELL_MS = 1000;
@@ -39,6 +35,7 @@ export class HttpTransport implements Transport {
   readonly authorizer: Authorizer;
   private readonly endpoint: Endpoint;
   private readonly replies: HttpReplies;
+  private readonly streams: HttpStreams;
   private readonly closing = new AbortController();
   private readonly deliveries = new Map<string, Delivery>();
   private readonly notices = new Set<Promise<unknown>>();
@@ -68,6 +65,7 @@ export class HttpTransport implements Transport {
     this.authorizer = new Authorizer({ target, logins, client, recorder, conn, listener, signal: this.closing.signal });
     this.endpoint = new Endpoint(target, client, this.authorizer, (text) => recorder.masker.text(text), listener.warn);
     this.replies = new HttpReplies(this.endpoint, recorder, conn, listener);
+    this.streams = new HttpStreams(this.endpoint, this.replies, () => this.versionHeader(), listener.warn);
   }
 
   /** The revision that later messages name in their header. */
@@ -193,12 +191,15 @@ export class HttpTransport implements Transport {
       const lost = await this.lostSession(response, stream, sessionId);
       if (lost) return lost;
     }
+    if (response.status < 300) this.streams.serverAnswered();
     // An HTTP+SSE server may open its stream for a POST too, and then never answers on it.
     stream.onEndpoint = () => response.body.destroy();
     const failure = await this.replies.read(response, stream, sentAt);
     if (response.status < 300 && (!stream.requestId || this.postUrl)) return undefined;
     const canResume = this.version !== MODERN_REVISION && stream.lastEventId && failure.stage === 'http';
-    return canResume ? ((await this.reconnect(stream, response.exchange, request.signal!)) ?? failure) : failure;
+    if (!canResume) return failure;
+    const signal = AbortSignal.any([request.signal!, this.closing.signal]);
+    return (await this.streams.resume(stream, response.exchange, signal)) ?? failure;
   }
 
   private async lostSession(
@@ -227,53 +228,10 @@ export class HttpTransport implements Transport {
     else this.listener.warn(isAnswered ? `The server refused ${label}.` : failure.message);
   }
 
-  private getStream(stream: Stream, of: number | undefined, signal: AbortSignal): Promise<HttpResponse> {
-    const resume: Header[] =
-      stream.lastEventId && !headerProblem(['id', stream.lastEventId]) ? [['Last-Event-ID', stream.lastEventId]] : [];
-    const purpose = resume.length > 0 ? `resuming after event ${stream.lastEventId}` : "the server's own stream";
-    const headers = [...STREAM_HEADERS, ...this.versionHeader(), ...resume];
-    return this.endpoint.send(
-      { url: this.endpoint.url, method: 'GET', headers, of, purpose, optional: !stream.requestId, signal },
-      Boolean(stream.requestId),
-    );
-  }
-
-  /** Opens a stream again, for as long as that brings something. Gives the failure of its last try. */
-  private async reconnect(
-    stream: Stream,
-    of: number | undefined,
-    ownSignal: AbortSignal,
-  ): Promise<Failure | undefined> {
-    const signal = AbortSignal.any([ownSignal, this.closing.signal]);
-    for (let idle = 0; idle < MAX_IDLE_RECONNECTIONS && !(stream.requestId && stream.isAnswered);) {
-      await sleep(Math.min(stream.retryMs ?? DEFAULT_RETRY_MS, 2 ** 31 - 1), undefined, { signal });
-      const { lastEventId } = stream;
-      const began = performance.now();
-      const response = await this.getStream(stream, of, signal);
-      if (!isEventStream(response))
-        return statusFailure(`the resumption of ${stream.label}`, await this.endpoint.refusalOf(response));
-      await this.replies.read(response, stream, Infinity);
-      idle = stream.lastEventId === lastEventId && performance.now() - began < 5 * DEFAULT_RETRY_MS ? idle + 1 : 0;
-    }
-    return undefined;
-  }
-
-  /** A server need not offer this stream, so nothing that goes wrong with it ends the connection. */
   private openSessionStream(): Promise<unknown> {
     if (this.closed) return Promise.resolve();
-    const { signal } = this.sessionStream;
-    const stream: Stream = { label: "the server's own stream" };
-    const opened = this.getStream(stream, undefined, signal);
-    const listen = async (response: HttpResponse): Promise<unknown> => {
-      if (!isEventStream(response)) return this.endpoint.refusalOf(response);
-      await this.replies.read(response, stream, Infinity);
-      return this.reconnect(stream, undefined, signal);
-    };
-    opened.then(listen).catch(() => {});
-    return within(
-      STREAM_HEAD_WAIT_MS,
-      opened.catch(() => {}),
-    );
+    const signal = AbortSignal.any([this.sessionStream.signal, this.closing.signal]);
+    return within(STREAM_HEAD_WAIT_MS, this.streams.listen(signal));
   }
 
   private async end(how: string, requested: boolean): Promise<void> {
