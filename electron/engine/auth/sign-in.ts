@@ -37,6 +37,7 @@ export class SignIn {
   private readonly steps: Steps;
   /** What this connection has registered. An older client may have been forgotten, and its login page is then a dead end. */
   private registered: { issuer: string; redirectUri?: string; client: Login['client'] } | undefined;
+  /** Those that a token was issued for. A sign-in that was cancelled or failed has shown nothing. */
   private readonly scopesTried = new Set<string | undefined>();
 
   constructor(private readonly context: AuthContext) {
@@ -72,14 +73,14 @@ export class SignIn {
     };
     const [scopeSource = 'nowhere', first] = Object.entries(sources).find(([, scope]) => scope) ?? [];
     const askedScope = computeScopeUnion(held?.askedScope, status === 403 ? challenge.scope : first);
-    if (status === 403 && this.scopesTried.has(askedScope)) {
+    if (status === 403 && held?.askedScope === askedScope && this.scopesTried.has(askedScope)) {
       throw new Failure(
         'auth',
         `The server answers HTTP 403 insufficient_scope for "${challenge.scope ?? ''}", though that was asked for. Granted: ${held?.grantedScope ?? 'the same'}.`,
       );
     }
-    this.scopesTried.add(askedScope);
     await this.authorize(discovery, { askedScope, scopeSource: status === 403 ? 'a step-up challenge' : scopeSource });
+    this.scopesTried.add(askedScope);
   }
 
   /** For a token that has expired. If nothing can renew it, it is dropped, and the server's next challenge starts over. */
