@@ -56,6 +56,8 @@ export class SignIn {
     const discovery = await discover(this.steps, target.url, challenge.resourceMetadataUrl);
 
     const earlier = logins.get();
+    // Forgetting a sign-in forgets its client too.
+    if (!earlier) this.registered = undefined;
     const isSameIssuer = earlier?.discovery.issuer === discovery.issuer;
     if (earlier?.clientSource === 'pre-registered' && !isSameIssuer) {
       throw new Failure(
