@@ -1,6 +1,7 @@
 /** Folds later rounds of input, and a task's traffic, under the call that began them. The call's row shows how it all ended. */
 import { asObject, asString, type JsonObject } from '../json/value.ts';
 import { createdTask, isFinished, isLaterRound } from '../protocol/calls.ts';
+import { isPassingStatus } from '../protocol/http-status.ts';
 import type { Message } from '../protocol/message.ts';
 import { META } from '../protocol/revisions.ts';
 import type { CaptureRecord } from './record.ts';
@@ -68,6 +69,7 @@ export class FollowUps {
       return rows.setStatus(root, task ? 'working' : 'needs input');
     }
     if (!this.open.has(root) || method === 'tasks/update') return;
+    if (!isOwn && reply.type === 'error' && isPassingStatus(rows.httpStatus.get(row))) return;
     this.latest.set(root, entry);
     if (isOwn || method === 'tasks/result' || reply.type === 'error') return this.end(root, rows.statusOf(row), t);
     if (method === 'tasks/cancel' || body.status === 'cancelled') return this.end(root, 'cancelled', t);
@@ -77,8 +79,9 @@ export class FollowUps {
     rows.setStatus(root, body.status === 'input_required' ? 'needs input' : 'working');
   }
 
-  /** One of a call's later requests got no reply. */
+  /** One of a call's later requests got no reply. A task outlives that, and the request is tried again. */
   observeEnd(row: number, status: Status, t: number): void {
+    if (this.rows.methodOf(row).startsWith('tasks/')) return;
     const root = this.rows.rootOf(row);
     if (this.open.has(root) && this.rows.sideOf(row) === 'client') this.end(root, status, t);
   }

@@ -10,6 +10,7 @@ import { Failure } from '../failure.ts';
 import type { Connection } from './connection.ts';
 import { fetchList } from './lists.ts';
 import type { Reply } from './peer.ts';
+import { requestAboutTask } from './task-requests.ts';
 
 export interface CallOptions {
   /** `required` makes a task of a tool that can only run as one; `asked` makes one of any. Without it, a task is not followed. */
@@ -85,15 +86,13 @@ export class Call {
       : params;
   }
 
-  private request(method: string, params: string | undefined, timeoutMs?: number): Promise<Reply> {
+  private request(params: string | undefined): Promise<Reply> {
     const { label, signal, options } = this;
     const onSent = (id: string, t: number): void => {
       if (this.firstId === undefined) options.onSent?.((this.firstId = id), t);
       this.firstId ??= id;
     };
-    // A task is cancelled by its own method, and never by cancelling a request about it.
-    const own = method === this.method ? { label, signal, onProgress: options.onProgress } : {};
-    return this.connection.request(method, params, { ...own, onSent, timeoutMs });
+    return this.connection.request(this.method, params, { label, signal, onProgress: options.onProgress, onSent });
   }
 
   private async rounds(params: string | undefined): Promise<Reply> {
@@ -101,7 +100,7 @@ export class Call {
     let hasVisitedLinks = false;
     for (let round = 0; round < MAX_ROUNDS; round++) {
       this.isBetweenRequests = false;
-      const reply = await this.request(this.method, next);
+      const reply = await this.request(next);
       if (
         reply.failed &&
         reply.body.code === URL_ELICITATION_REQUIRED &&
@@ -165,17 +164,21 @@ export class Call {
   private async follow(created: Task): Promise<Reply> {
     const { connection, options, signal } = this;
     const about = JSON.stringify({ taskId: created.taskId });
+    const ask = (method: string, params: string = about): Promise<Reply> =>
+      requestAboutTask(connection, created.taskId, method, params, signal);
     const isLegacy = connection.agreement.era === 'legacy';
     const answered = new Set<string>();
     // In 2025-11-25 this request waits for the end, and the task's own requests come while it is open.
     let result: Promise<Reply> | undefined;
     let change = { state: '', at: 0 };
+    let hasStalled = false;
     this.isBetweenRequests = true;
     try {
       for (let task: JsonObject = created; ;) {
         const state = JSON.stringify([task.status, task.statusMessage, task.lastUpdatedAt]);
         if (state !== change.state || task.status === 'input_required') change = { state, at: performance.now() };
-        if (performance.now() - change.at > (options.stallMs ?? Infinity))
+        hasStalled = performance.now() - change.at > (options.stallMs ?? Infinity);
+        if (hasStalled)
           throw new Failure(
             'timeout',
             `The task of ${this.label} has not changed for ${formatDuration(options.stallMs!)}.`,
@@ -183,7 +186,7 @@ export class Call {
         options.onTask?.(task);
         if (task.status === 'cancelled')
           throw new Failure('cancelled', `The server cancelled the task of ${this.label}.`);
-        if (isLegacy && task.status !== 'working') result ??= this.request('tasks/result', about, Infinity);
+        if (isLegacy && task.status !== 'working') result ??= ask('tasks/result');
 
         const interval = Number(task.pollIntervalMs ?? task.pollInterval) || POLL_MS.usual;
         const pause = sleep(
@@ -193,7 +196,7 @@ export class Call {
         );
         const outcome = await Promise.race([pause, ...(result ? [result] : [])]);
         if (outcome) return outcome;
-        const reply = await this.request('tasks/get', about);
+        const reply = await ask('tasks/get');
         if (reply.failed) return reply;
         task = reply.body;
         if (isLegacy) continue;
@@ -204,14 +207,17 @@ export class Call {
             .get('inputRequests')
             ?.members.filter(({ key }) => answered.size < answered.add(key!).size) ?? [];
         if (asked.length === 0) continue;
-        const update = await this.request(
+        const update = await ask(
           'tasks/update',
           objectOf([...membersOf(about), ['inputResponses', await this.gather(asked)]]),
         );
         if (update.failed) return update;
       }
     } catch (error) {
-      if (!change.state.startsWith('["cancelled"')) await connection.request('tasks/cancel', about).catch(() => {});
+      // Only the user ends a task: by cancelling, by a timeout that they set, or by refusing its question.
+      const isUnwanted = signal.aborted || hasStalled || (error instanceof Failure && error.stage === 'input');
+      if (isUnwanted && !change.state.startsWith('["cancelled"'))
+        await connection.request('tasks/cancel', about).catch(() => {});
       throw error;
     }
   }

@@ -77,6 +77,10 @@ export class Connection {
     return this.options.settings.target.transport === 'http';
   }
 
+  get timeoutMs(): number {
+    return this.options.settings.timeoutSeconds * 1000;
+  }
+
   get agreement(): Agreement {
     if (!this.agreed) throw new Error('The server has not finished its handshake.');
     return this.agreed;
@@ -188,7 +192,7 @@ export class Connection {
   }
 
   private handshake(): Handshake {
-    return new Handshake(this.peer!, this.client, this.options.settings.timeoutSeconds * 1000, this.http);
+    return new Handshake(this.peer!, this.client, this.timeoutMs, this.http);
   }
 
   /** Whether there is a new session to go on in. */
