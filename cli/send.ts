@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Call } from '../electron/engine/client/call.ts';
 import type { Connection } from '../electron/engine/client/connection.ts';
-import { UsageError } from '../electron/engine/failure.ts';
+import { type Failure, UsageError } from '../electron/engine/failure.ts';
 import { lineDiff } from '../shared/compare/line-diff.ts';
 import { JsonSpan } from '../shared/json/span.ts';
 import { asString } from '../shared/json/value.ts';
@@ -49,12 +49,17 @@ function sendRaw(text: string, seconds: number | undefined): Work {
   return {
     async run(connection, interrupted) {
       isSent = true;
-      connection.sendBytes(Buffer.from(text));
+      let lost: Failure | undefined;
+      connection.sendBytes(Buffer.from(text), (failure) => {
+        lost = failure;
+        answered.abort();
+      });
       await pause(
         seconds ?? DEFAULT_LISTEN_SECONDS,
         AbortSignal.any([interrupted, answered.signal, connection.closed]),
       );
       connection.closed.throwIfAborted();
+      if (lost) throw lost;
       return code;
     },
     onFrame({ text: received, frame }) {

@@ -130,8 +130,12 @@ export class Connection {
     this.peer?.notify(method, params);
   }
 
-  sendBytes(bytes: Buffer): void {
-    this.transport?.send(bytes);
+  sendBytes(bytes: Buffer, onLost?: (failure: Failure) => void): void {
+    this.transport?.send(bytes, (failure, id) => {
+      if (id !== undefined) this.giveUp(id, failure);
+      else this.options.recorder.event(this.conn, 'warning', failure.message);
+      onLost?.(failure);
+    });
   }
 
   /** Takes new roots or a new log level without starting over. */
@@ -155,7 +159,7 @@ export class Connection {
     });
   }
 
-  /** Marks a call that was left between two of its requests. */
+  /** Marks what the peer is not waiting on: a call between two of its requests, or a request sent as bytes. */
   giveUp(id: string, { stage, message, evidence }: Failure): void {
     this.options.recorder.event(this.conn, 'unanswered', message, {
       id,

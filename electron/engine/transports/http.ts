@@ -20,7 +20,7 @@ import { within } from '../waiting.ts';
 import { HttpReplies, isEventStream, type Stream } from './http-replies.ts';
 import { HttpStreams, STREAM_HEADERS } from './http-streams.ts';
 import { isSessionLost } from './session-loss.ts';
-import type { Transport, TransportListener } from './transport.ts';
+import type { OnLost, Transport, TransportListener } from './transport.ts';
 
 const POST_HEADERS: Header[] = [
   ['Content-Type', 'application/json'],
@@ -73,7 +73,7 @@ export class HttpTransport implements Transport {
     this.version = version && /^[!-~]+$/.test(version) ? version : undefined;
   }
 
-  send(bytes: Buffer): void {
+  send(bytes: Buffer, onLost?: OnLost): void {
     if (this.closed) return;
     const { recorder, conn } = this;
     const exchange = recorder.newExchange();
@@ -110,7 +110,7 @@ export class HttpTransport implements Transport {
     const done = this.gate
       .then(() => this.post(request, stream))
       .catch(asFailure)
-      .then((failure) => this.conclude(stream, failure));
+      .then((failure) => this.conclude(stream, failure, onLost));
     if (stream.requestId) return;
     this.notices.add(done);
     void done.then(() => this.notices.delete(done));
@@ -221,10 +221,11 @@ export class HttpTransport implements Transport {
     );
   }
 
-  private conclude({ requestId, label, isAnswered }: Stream, failure: Failure | undefined): void {
+  private conclude({ requestId, label, isAnswered }: Stream, failure: Failure | undefined, onLost?: OnLost): void {
     if (requestId) this.deliveries.delete(requestId);
     if (!failure || failure.stage === 'cancelled' || this.closed) return;
-    if (requestId) this.listener.fail(requestId, failure);
+    if (onLost && !isAnswered) onLost(failure, requestId);
+    else if (requestId) this.listener.fail(requestId, failure);
     else this.listener.warn(isAnswered ? `The server refused ${label}.` : failure.message);
   }
 

@@ -40,11 +40,13 @@ export interface TransportListener {
   inputSchemaOf(tool: string): JsonSpan | undefined;
 }
 
+export type OnLost = (failure: Failure, requestId: string | undefined) => void;
+
 export interface Transport {
   readonly conn: number;
   readonly pid?: number;
-  /** One message, or any bytes in its place. */
-  send(bytes: Buffer): void;
+  /** One message, or any bytes in its place. For bytes that no peer waits on, `onLost` hears that no reply will come. */
+  send(bytes: Buffer, onLost?: OnLost): void;
   /** Says how, if the transport has cancelled the request in its own way and no notification is due. */
   withdraw?(requestId: string): 'unsent' | 'closed' | undefined;
   /** What the server said about the probe would mislead a later diagnosis. */
