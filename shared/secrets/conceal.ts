@@ -32,6 +32,21 @@ const SCRIPT_WORD = /(?:"[^"]*"|'[^']*'|[^\s"';&|])+/g;
 const KEY_FILE = /^(?:~|\.{1,2}|[A-Z]:)?[\\/]\S*(?:\.(?:json|pem|key|p12|pfx|crt|txt|ya?ml)|[\\/]\.\w+[\\/][\w.-]+)$/;
 const WELL_KNOWN_TOKEN = /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{16,}/g;
 
+/** What a server sees once it has decoded a Basic credential. With no password, the user name is the key. */
+function basicSecrets(encoded: string): string[] {
+  let bytes: string;
+  try {
+    bytes = atob(encoded);
+  } catch {
+    return [];
+  }
+  const text = new TextDecoder().decode(Uint8Array.from(bytes, (char) => char.charCodeAt(0)));
+  return [text, bytes].flatMap((pair) => {
+    const colon = pair.indexOf(':');
+    return colon < 0 ? [] : [pair.slice(colon + 1) || pair.slice(0, colon), pair];
+  });
+}
+
 export class SecretFinder {
   readonly secrets: Secrets = {};
 
@@ -42,6 +57,8 @@ export class SecretFinder {
       // A server may echo one field of a JSON credential, so its inner secrets are hunted too.
       if (value.startsWith('{')) this.concealParts(name, value);
       if (/cookie/i.test(name)) for (const [, part] of value.matchAll(/=([^;]+)/g)) this.keep(`${name}.value`, part!);
+      if (/^basic/i.test(scheme))
+        for (const part of basicSecrets(value.slice(scheme.length))) this.keep(`${name}.decoded`, part);
       return scheme + this.keep(name, value.slice(scheme.length));
     }
     return this.concealParts(name, value);

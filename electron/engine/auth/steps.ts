@@ -9,9 +9,10 @@ import { MAX_ERROR_BODY_BYTES } from '../http/endpoint.ts';
 import { within } from '../waiting.ts';
 import type { AuthContext } from './authorizer.ts';
 
-const SECRET_FIELDS = '\\w*_token|client_secret|client_assertion|assertion|code_verifier';
-const SECRET_IN_FORM = new RegExp(`(?<=(?:^|&)(${SECRET_FIELDS}|code)=)[^&]+`, 'g');
-const SECRET_IN_JSON = new RegExp(`(?<="(${SECRET_FIELDS})"\\s*:\\s*")(?:[^"\\\\]|\\\\.)+`, 'g');
+/** By their endings and in any case, since a server that gets the names wrong has still sent a credential. */
+const SECRET_FIELDS = '[\\w.-]*(?:token|secret|assertion|verifier|password|jwt|api[_-]?key)';
+const SECRET_IN_FORM = new RegExp(`(?<=(?:^|&)(${SECRET_FIELDS}|code)=)[^&]+`, 'gi');
+const SECRET_IN_JSON = new RegExp(`(?<="(${SECRET_FIELDS})"\\s*:\\s*")(?:[^"\\\\]|\\\\.)+`, 'gi');
 const REQUEST_DEADLINE_MS = 30_000;
 
 export interface StepResult {

@@ -50,6 +50,9 @@ export interface HttpResponse {
 /** Below most servers' own limit, so that a socket is never reused just as it closes. */
 const IDLE_SOCKET_MS = 1500;
 
+/** A load balancer may set a new cookie on every response, and each one that is hunted slows the masking. */
+const MAX_HUNTED_HEADERS = 500;
+
 const DECODERS = new Map([
   ['gzip', zlib.createUnzip],
   ['deflate', zlib.createUnzip],
@@ -73,6 +76,7 @@ const pathOf = (url: URL): string => url.pathname + url.search;
 export class HttpClient {
   private readonly plain = new http.Agent({ keepAlive: true, timeout: IDLE_SOCKET_MS });
   private readonly secure = new Map<string, Promise<{ agent: http.Agent; secureContext: SecureContext }>>();
+  private readonly hunted = new Set<string>();
   private readonly closing = new AbortController();
 
   constructor(
@@ -255,9 +259,21 @@ export class HttpClient {
   private concealed(name: string, value: string): string {
     const finder = new SecretFinder();
     const masked = finder.conceal(name, this.recorder.masker.text(value));
-    if (/authorization$/i.test(name))
+    if (/authorization$/i.test(name)) {
       for (const [label, secret] of Object.entries(finder.secrets)) this.recorder.masker.add(label, secret);
+    } else this.hunt(name, value);
     return masked;
+  }
+
+  /** A credential that a response hands out may be echoed in a later body. */
+  private hunt(name: string, value: string): void {
+    const isCookie = /^set-cookie$/i.test(name);
+    if (!isCookie && !/(?:token|secret|api-?key)$/i.test(name)) return;
+    // A cookie's attributes, such as its path, are no secret.
+    const secret = isCookie ? /^[^=;]*=\s*"?([^;"]+)/.exec(value)?.[1]?.trim() : value;
+    if (!secret || this.hunted.size >= MAX_HUNTED_HEADERS || this.hunted.has(secret)) return;
+    this.hunted.add(secret);
+    if (this.recorder.masker.text(secret) === secret) this.recorder.masker.add(name, secret);
   }
 
   private headText(firstLine: string, headers: Header[]): string {
