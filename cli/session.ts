@@ -25,6 +25,7 @@ export interface SessionFlags extends TargetFlags, AnswerFlags {
 
 const SLOW_START_MS = 2000;
 const CANCEL_GRACE_MS = 500;
+const UNATTENDED_MS = 20_000;
 
 function printLog(params: JsonSpan | undefined): void {
   const data = params?.get('data');
@@ -75,6 +76,10 @@ export async function withServer(flags: SessionFlags, words: string[], work: Wor
       return ask(question, signal);
     },
     logins: loginsInMemory(),
+    signInPatience: {
+      ms: flags.timeout && flags.timeout * 1000,
+      afterStrayMs: process.stdin.isTTY ? undefined : UNATTENDED_MS,
+    },
     onWarning: warn,
     onFrame: (piece) => {
       for (const quirk of piece.quirks ?? [])

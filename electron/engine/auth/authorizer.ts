@@ -6,13 +6,21 @@ import type { TransportListener } from '../transports/transport.ts';
 import type { LoginStore } from './login.ts';
 import type { SignIn } from './sign-in.ts';
 
+/** How long the browser is waited for. */
+export interface SignInPatience {
+  ms?: number;
+  /** A shorter wait from the first redirect with a wrong state, for when nobody is there to give up. */
+  afterStrayMs?: number;
+}
+
 export interface AuthContext {
   target: HttpTarget;
   logins: LoginStore;
   client: HttpClient;
   recorder: Recorder;
   conn: number;
-  listener: Pick<TransportListener, 'ask' | 'hold'>;
+  listener: Pick<TransportListener, 'ask' | 'hold' | 'warn'>;
+  patience?: SignInPatience;
   /** The connection is closing. */
   signal: AbortSignal;
 }

@@ -1,6 +1,7 @@
 /** The authorization code grant with PKCE, through the user's browser. */
 import { randomBytes } from 'node:crypto';
 import { type OAuthClientInformationMixed, startAuthorization } from '@modelcontextprotocol/client';
+import { clip, formatDuration } from '../../../shared/format.ts';
 import { checkedLink } from '../../../shared/links.ts';
 import { Failure } from '../failure.ts';
 import { aborted, within } from '../waiting.ts';
@@ -11,10 +12,15 @@ import type { Steps } from './steps.ts';
 
 const SIGN_IN_DEADLINE_MS = 600_000;
 
-/** Nothing else in the answer is looked at, or shown, until `state` and `iss` are right. */
-function codeOf(params: URLSearchParams, state: string, { issuer, metadata }: Discovery): string {
-  if (params.get('state') !== state)
-    throw new Failure('auth', 'The redirect did not bring back the state that was sent, so its code was not used.');
+/** Only the names of the rest are shown, since none of it can be trusted. */
+function describeStray(params: URLSearchParams): string {
+  const state = params.get('state');
+  const names = clip([...params.keys()].join(', '), 200);
+  return `${state === null ? 'no state' : `the state ${JSON.stringify(clip(state, 100))}`} (its parameters: ${names})`;
+}
+
+/** Nothing else in the answer is looked at, or shown, until `iss` is right. */
+function codeOf(params: URLSearchParams, { issuer, metadata }: Discovery): string {
   const iss = params.get('iss');
   const isPromised =
     (metadata as { authorization_response_iss_parameter_supported?: unknown } | undefined)
@@ -33,7 +39,7 @@ function codeOf(params: URLSearchParams, state: string, { issuer, metadata }: Di
 }
 
 export function authorizeInBrowser(
-  { listener, recorder, signal }: AuthContext,
+  { listener, recorder, signal, patience = {} }: AuthContext,
   steps: Steps,
   {
     discovery,
@@ -65,18 +71,36 @@ export function authorizeInBrowser(
     });
 
     const done = new AbortController();
+    const { ms = SIGN_IN_DEADLINE_MS, afterStrayMs } = patience;
+    const began = performance.now();
+    let stray: string | undefined;
+    let giveUp: (nothing: undefined) => void;
+    let timer: NodeJS.Timeout | undefined;
+    const givenUp = new Promise<undefined>((resolve) => (giveUp = resolve));
+    const arrived = callback.expect(state, (wrong) => {
+      stray = describeStray(wrong);
+      listener.warn(
+        `A redirect came back with ${stray}, where "${state}" was sent. It may be from an old tab, so Tapline refused it and keeps waiting.`,
+      );
+      if (afterStrayMs !== undefined) timer ??= setTimeout(giveUp, afterStrayMs, undefined);
+    });
     const refused = listener
       .ask({ kind: 'login', url, issuer, scope, redirectUri }, done.signal)
-      .then((answer) => ('refusal' in answer ? Promise.reject(new Failure('auth', answer.refusal)) : callback.params));
-    const params = await within(SIGN_IN_DEADLINE_MS, Promise.race([callback.params, refused, aborted(signal)])).finally(
-      () => done.abort(),
-    );
-    if (!params)
+      .then((answer) => ('refusal' in answer ? Promise.reject(new Failure('auth', answer.refusal)) : arrived));
+    const params = await within(ms, Promise.race([arrived, refused, givenUp, aborted(signal)])).finally(() => {
+      clearTimeout(timer);
+      done.abort();
+    });
+    if (!params) {
+      const waited = formatDuration(Math.min(ms, performance.now() - began));
       throw new Failure(
         'auth',
-        `The browser did not come back to ${redirectUri} in ${SIGN_IN_DEADLINE_MS / 60_000} minutes.`,
+        stray
+          ? `The browser did not bring back the state that was sent in ${waited}. A redirect came with ${stray}, and was not used.`
+          : `The browser did not come back to ${redirectUri} in ${waited}.`,
       );
-    const authorizationCode = codeOf(params, state, discovery);
+    }
+    const authorizationCode = codeOf(params, discovery);
     recorder.masker.add('code', authorizationCode);
     return { authorizationCode, codeVerifier, iss: params.get('iss') ?? undefined };
   };

@@ -6,6 +6,7 @@ import type { Message } from '../../../shared/protocol/message.ts';
 import { type Era, META, MODERN_REVISION, REVISIONS } from '../../../shared/protocol/revisions.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { ClientSettings, ServerSettings } from '../../../shared/servers/settings.ts';
+import type { SignInPatience } from '../auth/authorizer.ts';
 import type { LoginStore } from '../auth/login.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
@@ -23,6 +24,7 @@ export interface ConnectionOptions {
   fromTerminal: boolean;
   ask: Asker;
   logins: LoginStore;
+  signInPatience?: SignInPatience;
   /** The era that this server spoke last time. */
   knownEra?: Era;
   onLaunch?(pid: number | undefined): void;
@@ -294,6 +296,7 @@ export class Connection {
               conn,
               recorder,
               listener,
+              this.options.signInPatience,
             ))
           : await (
               await import('../transports/stdio.ts')

@@ -7,7 +7,7 @@ import { mirroredHeaders } from '../../../shared/protocol/mirrored-headers.ts';
 import { MODERN_REVISION } from '../../../shared/protocol/revisions.ts';
 import { concealTarget } from '../../../shared/secrets/conceal.ts';
 import { type Header, headerProblem, type HttpTarget } from '../../../shared/servers/settings.ts';
-import { Authorizer } from '../auth/authorizer.ts';
+import { Authorizer, type SignInPatience } from '../auth/authorizer.ts';
 import type { LoginStore } from '../auth/login.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { asFailure, Failure } from '../failure.ts';
@@ -53,6 +53,7 @@ export class HttpTransport implements Transport {
     readonly conn: number,
     private readonly recorder: Recorder,
     private readonly listener: TransportListener,
+    patience?: SignInPatience,
   ) {
     const { url } = concealTarget(target).target;
     recorder.event(conn, 'connect', url, { url });
@@ -62,7 +63,16 @@ export class HttpTransport implements Transport {
     const confirm = async (question: string): Promise<boolean> =>
       'result' in (await listener.ask({ kind: 'confirm', question }, this.closing.signal));
     const client = new HttpClient(target, recorder, conn, new AddressGuard(new URL(target.url), confirm));
-    this.authorizer = new Authorizer({ target, logins, client, recorder, conn, listener, signal: this.closing.signal });
+    this.authorizer = new Authorizer({
+      target,
+      logins,
+      client,
+      recorder,
+      conn,
+      listener,
+      patience,
+      signal: this.closing.signal,
+    });
     this.endpoint = new Endpoint(target, client, this.authorizer, (text) => recorder.masker.text(text), listener.warn);
     this.replies = new HttpReplies(this.endpoint, recorder, conn, listener);
     this.streams = new HttpStreams(this.endpoint, this.replies, () => this.versionHeader(), listener.warn);
