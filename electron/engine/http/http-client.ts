@@ -5,7 +5,6 @@ import type { LookupFunction, Socket } from 'node:net';
 import { pipeline, type Readable } from 'node:stream';
 import tls, { type SecureContext, type TLSSocket } from 'node:tls';
 import zlib from 'node:zlib';
-import { getProxyForUrl } from 'proxy-from-env';
 import type { HttpPart, Side } from '../../../shared/capture/record.ts';
 import { percentDecode } from '../../../shared/format.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
@@ -18,6 +17,7 @@ import type { AddressGuard } from './address-guard.ts';
 import { hostnameOf, resolveHost } from './addresses.ts';
 import { networkFailure } from './causes.ts';
 import type { Delivery } from './delivery.ts';
+import { proxyFor } from './proxy.ts';
 import { chainOf, secureContextFor } from './trust.ts';
 
 export interface HttpRequest {
@@ -107,8 +107,7 @@ export class HttpClient {
     const { url, method, body, of, purpose, optional } = request;
     request.delivery?.throwIfWithdrawn();
     const exchange = request.exchange ?? this.recorder.newExchange();
-    const proxyText = getProxyForUrl(url.href);
-    const proxy = proxyText ? new URL(proxyText) : undefined;
+    const proxy = proxyFor(url);
     const isRelayed = proxy !== undefined && url.protocol === 'http:';
     const proxyLogin = isRelayed ? basicAuthorization(proxy) : undefined;
     const length: Header[] = body ? [['Content-Length', String(body.length)]] : [];
