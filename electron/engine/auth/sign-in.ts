@@ -273,7 +273,14 @@ export class SignIn {
     { askedScope, scopeSource }: Scope,
     request: () => Promise<OAuthTokens>,
   ): Promise<void> {
-    const issued = await this.steps.run(step, 'JSON with an access_token', request, ({ expires_in, scope }) => ({
+    const checked = async (): Promise<OAuthTokens> => {
+      const tokens = await request();
+      const unfit = /[^ -~]/u.exec(tokens.access_token)?.[0];
+      if (unfit)
+        throw new Failure('auth', `The access_token holds ${JSON.stringify(unfit)}, which a header cannot carry.`);
+      return tokens;
+    };
+    const issued = await this.steps.run(step, 'JSON with an access_token', checked, ({ expires_in, scope }) => ({
       detail: expires_in === undefined ? 'issued' : `good for ${formatDuration(expires_in * 1000)}`,
       evidence: [
         ['Scopes asked for', `${askedScope ?? 'none'} (from ${scopeSource})`],

@@ -5,13 +5,14 @@ import { LineReader } from '../transports/line-reader.ts';
 
 export interface Body {
   chunks: Buffer[];
-  ending: 'whole' | 'dropped' | 'too large';
+  ending: 'whole' | 'dropped' | 'undecodable' | 'too large';
 }
 
-const endingOf = (stream: Readable): Promise<'whole' | 'dropped'> =>
+const endingOf = (stream: Readable): Promise<Body['ending']> =>
   finished(stream).then(
     () => 'whole',
-    () => 'dropped',
+    // The codes of zlib and of Brotli.
+    ({ code = '' }: NodeJS.ErrnoException) => (/^(?:Z_|ERR_+(?:ERROR|BROTLI)_)/.test(code) ? 'undecodable' : 'dropped'),
   );
 
 export async function readBody(stream: Readable, maxBytes: number): Promise<Body> {

@@ -54,12 +54,17 @@ export interface Refusal {
   url: string;
   /** Already masked. */
   body: string;
+  /** Where a redirect that was not followed leads. Already masked. */
+  location?: string;
 }
 
 export const adviceFor = (status: number | undefined): string => ADVICE[status ?? 0] ?? '';
 
 /** For a response that holds no JSON-RPC reply. */
-export function statusFailure(what: string, { status, statusText, contentType, url, body }: Refusal): Failure {
+export function statusFailure(
+  what: string,
+  { status, statusText, contentType, url, body, location }: Refusal,
+): Failure {
   const isPage = contentType.includes('html') || /^\s*<(?:!doctype|html)/i.test(body);
   const title = /<title>([^<]*)/i.exec(body)?.[1]?.trim();
   const carried = isPage
@@ -71,7 +76,9 @@ export function statusFailure(what: string, { status, statusText, contentType, u
         : ' with no body';
   const advice =
     status >= 300
-      ? adviceFor(status)
+      ? location
+        ? `It points to ${clip(location, 300)}, and a ${status} is not followed with the same request. If that is the endpoint, use it directly.`
+        : adviceFor(status)
       : isPage
         ? 'This looks like a web page, not an MCP endpoint.'
         : 'A request needs a JSON-RPC reply.';

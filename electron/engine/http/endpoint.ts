@@ -107,7 +107,11 @@ export class Endpoint {
   async refusalOf(response: HttpResponse, bytes?: Buffer): Promise<Refusal> {
     const body = bytes ?? (await this.peek(response));
     if (body.length > 0) this.client.record(response.exchange, 'server', 'body', body);
-    return { ...response, url: response.url.origin + response.url.pathname, body: this.mask(body.toString()) };
+    const { url, status, headers } = response;
+    const isRedirect = status >= 300 && status < 400 && headers.location && URL.canParse(headers.location, url.href);
+    const next = isRedirect ? new URL(headers.location!, url) : undefined;
+    const location = next && this.mask(next.origin + next.pathname);
+    return { ...response, url: url.origin + url.pathname, body: this.mask(body.toString()), location };
   }
 
   private async follow(first: HttpRequest, token: string | undefined): Promise<HttpResponse> {

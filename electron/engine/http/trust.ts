@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import tls from 'node:tls';
 import { messageOf } from '../../../shared/format.ts';
@@ -29,11 +30,26 @@ export function readPem(file: string): string {
   return text;
 }
 
+/** Node passes over a file with no certificate in silence, and the server would then get the blame. */
+function readAuthority(file: string): string {
+  const text = readPem(file);
+  try {
+    void new X509Certificate(text);
+  } catch {
+    const first = /-----BEGIN ([^-\n]*)/.exec(text)![1];
+    throw new Failure(
+      'connect',
+      `The CA file ${file} holds no certificate that can be read. Its first block is "${first}".`,
+    );
+  }
+  return text;
+}
+
 /** The system's authorities and the server's own. A certificate named as the authority pins itself. */
 export function secureContextFor({ ca, cert, key = cert }: HttpTarget['tls']): tls.SecureContext {
   const identity = cert && key ? { cert: readPem(cert), key: readPem(key) } : {};
   const options = {
-    ca: [...systemAuthorities(), ...(ca ? [readPem(ca)] : [])],
+    ca: [...systemAuthorities(), ...(ca ? [readAuthority(ca)] : [])],
     allowPartialTrustChain: true,
     ...identity,
   };

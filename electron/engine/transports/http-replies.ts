@@ -64,6 +64,8 @@ export class HttpReplies {
         'limit',
         `The reply to ${label} is over ${formatBytes(MAX_FRAME_BYTES)}, the limit for a frame.`,
       );
+    if (ending === 'undecodable')
+      return new Failure('http', `The response to ${label} cannot be decompressed as its Content-Encoding says.`);
     return ending === 'dropped'
       ? new Failure('http', `The connection was dropped in the middle of the response to ${label}.`)
       : undefined;
