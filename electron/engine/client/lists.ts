@@ -8,6 +8,8 @@ import type { Connection } from './connection.ts';
 import type { Agreement } from './handshake.ts';
 import type { Reply } from './peer.ts';
 
+const MAX_SAME_PAGES = 3;
+
 export interface Listing {
   pages: Reply[];
   /** Why the list may be incomplete. */
@@ -28,6 +30,8 @@ async function fetchPages(connection: Connection, list: ListName): Promise<Listi
   const { method } = LISTS[list];
   const pages: Reply[] = [];
   const cursors = new Set<string>();
+  let lastItems = '';
+  let repeats = 0;
   const refuse = (reason: string): Listing => {
     const failure = new Failure('list', `${method} ${reason}.`);
     connection.report(failure);
@@ -49,6 +53,11 @@ async function fetchPages(connection: Connection, list: ListName): Promise<Listi
     if (next === undefined || next === null) return { pages };
     cursor = typeof next === 'string' ? JSON.stringify(next) : reply.value().get('nextCursor')!.raw;
     if (cursors.has(cursor)) return refuse(`gave the cursor ${cursor} twice, so it would never end`);
+    const items = reply.value().get(list)?.raw ?? '';
+    repeats = items === lastItems && items.includes('{') ? repeats + 1 : 1;
+    lastItems = items;
+    if (repeats >= MAX_SAME_PAGES)
+      return refuse(`gave the same page ${repeats} times, each with a new cursor, so it seems to ignore the cursor`);
     if (cursors.add(cursor).size >= MAX_LIST_PAGES)
       return refuse(`has more than ${formatCount(MAX_LIST_PAGES)} pages, which is Tapline's limit`);
   }
