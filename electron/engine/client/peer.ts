@@ -59,6 +59,8 @@ interface Pending extends RequestOptions {
   timer?: NodeJS.Timeout;
   /** What seems to be its reply, in a form that cannot be accepted. */
   nearMiss?: Failure;
+  /** The server's requests that came on its stream. */
+  questions?: AbortController[];
   resolve(reply: Reply): void;
   reject(failure: Failure): void;
 }
@@ -197,6 +199,7 @@ export class Peer {
   fail(id: string, failure: Failure): void {
     const pending = this.settle(id);
     if (!pending) return;
+    for (const question of pending.questions ?? []) question.abort();
     const attempt =
       (pending.isAttempt && (failure.stage === 'http' || failure.stage === 'timeout')) ||
       (pending.isHandshake && failure.suggestsOtherTransport) ||
@@ -219,7 +222,7 @@ export class Peer {
     if (!piece.frame) return this.suspectNoise(piece.text);
     piece.frame.messages.forEach((message, part) => {
       const span = once(() => spanOfMessage(JsonSpan.of(piece.text), part));
-      if (message.type === 'request') void this.answer(message, span().get('params')?.raw ?? '{}');
+      if (message.type === 'request') void this.answer(message, span().get('params')?.raw ?? '{}', carrier?.requestId);
       else if (message.type === 'notification') this.notice(message, () => span().raw);
       else if (message.type !== 'invalid') {
         // An HTTP response answers its own request, even when the server could not read the id.
@@ -296,11 +299,13 @@ export class Peer {
     pending.onProgress?.(message.body);
   }
 
-  private async answer(message: Message, params: string): Promise<void> {
+  private async answer(message: Message, params: string, carriedBy?: string): Promise<void> {
     const id = message.id!;
     const abort = new AbortController();
     const { inFlight } = this;
     this.answering.set(id, abort);
+    const carrier = this.pending.get(carriedBy ?? '');
+    if (carrier) (carrier.questions ??= []).push(abort);
     const answer = await this.handlers.request(
       message,
       params,
