@@ -132,8 +132,12 @@ export class Timeline {
     const kind =
       record.kind === 'frame' || record.kind === 'noise' ? 'noise' : record.kind === 'stderr' ? 'stderr' : 'event';
     if (kind === 'stderr' && this.foldsUnderProbe(record, entry, size, connection)) return;
-    const row = this.rows.add(entry, size, kind);
     const data = asObject(record.data);
+    // A request that Tapline withdrew was not given up on, so this reads and folds as a cancellation does.
+    const withdrawn = data.cancelled ? connection.open.get(keyOf('client', asString(data.id)))?.[0] : undefined;
+    const row = withdrawn
+      ? this.rows.add(entry, size, kind, 'cancelled', this.rows.rootOf(withdrawn.row))
+      : this.rows.add(entry, size, kind);
     if (kind === 'noise') this.flag(row, record.exchange ? 'streamNoise' : 'noise');
     if (isFailure(record)) this.flag(row, 'failure');
     if (record.event === 'warning') this.flag(row, 'warning');
@@ -323,7 +327,9 @@ export class Timeline {
     for (const { row } of connection.open.get(key) ?? []) {
       if (rows.statusOf(row) === 'listening') rows.setStatus(row, isOrderly ? 'cancelled' : status);
       if (rows.statusOf(row) !== 'waiting') continue;
-      rows.setStatus(row, status === 'no reply' && rows.methodOf(row) === 'server/discover' ? 'declined' : status);
+      // A probe that was stopped for want of a token has said nothing about the era.
+      const isDeclined = rows.methodOf(row) === 'server/discover' && ![401, 403].includes(rows.httpStatus.get(row));
+      rows.setStatus(row, status === 'no reply' && isDeclined ? 'declined' : status);
       rows.duration.set(row, time - rows.startOf(row));
       connection.working.delete(row);
       this.followUps.observeEnd(row, status, time);
