@@ -14,6 +14,10 @@ const SECRET_FIELDS = '[\\w.-]*(?:token|secret|assertion|verifier|password|jwt|a
 const SECRET_IN_FORM = new RegExp(`(?<=(?:^|&)(${SECRET_FIELDS}|code)=)[^&]+`, 'gi');
 const SECRET_IN_JSON = new RegExp(`(?<="(${SECRET_FIELDS})"\\s*:\\s*")(?:[^"\\\\]|\\\\.)+`, 'gi');
 const REQUEST_DEADLINE_MS = 30_000;
+const CORS_NOTE: Evidence = [
+  'For browser clients',
+  'No Access-Control-Allow-Origin came back. Tapline needs none, but a client in a web page does. Some servers send it only to a request with an Origin.',
+];
 
 export interface StepResult {
   /** A few words for the handshake strip. */
@@ -25,6 +29,7 @@ export interface StepResult {
 export class Steps {
   /** The requests of the step under way, each with its status. */
   private tried: string[] = [];
+  private lacksCors = false;
   private current = '';
   lastStatus = 0;
 
@@ -38,6 +43,7 @@ export class Steps {
   async run<T>(step: string, expected: string, work: () => Promise<T>, describe: (value: T) => StepResult): Promise<T> {
     this.current = step;
     this.tried = [];
+    this.lacksCors = false;
     const facts = (): Evidence[] => [
       ['Expected', expected],
       ...(this.tried.length > 0 ? [['Came back', this.tried.join('\n')] as Evidence] : []),
@@ -45,7 +51,10 @@ export class Steps {
     try {
       const value = await work();
       const result = describe(value);
-      this.note(step, { ...result, evidence: [...facts(), ...(result.evidence ?? [])] });
+      this.note(step, {
+        ...result,
+        evidence: [...facts(), ...(result.evidence ?? []), ...(this.lacksCors ? [CORS_NOTE] : [])],
+      });
       return value;
     } catch (error) {
       if (this.context.signal.aborted) throw new Failure('cancelled', 'Signing in was cancelled.');
@@ -81,6 +90,7 @@ export class Steps {
       const body = Buffer.concat((await readBody(response.body, MAX_ERROR_BODY_BYTES)).chunks);
       if (body.length > 0) client.record(exchange, 'server', 'body', this.concealed(body.toString()));
       this.lastStatus = response.status;
+      this.lacksCors ||= response.status < 300 && !response.headers['access-control-allow-origin'];
       this.tried.push(`${response.status} from ${method} ${url.origin}${url.pathname}`);
       const headers = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);
       return new Response(body.length > 0 ? body : null, { status: response.status, headers });
