@@ -136,3 +136,32 @@ test('a token that the server refuses is tried once', async ({ cli, serve }) => 
   ]);
   expect(fs.readFileSync(result.file, 'utf8')).not.toMatch(new RegExp(`canary|${btoa('machine:canary-secret')}`));
 });
+
+test('--timeout ends the wait for the browser', async ({ cli, serve }) => {
+  const { mcp } = await protectedServer(serve);
+  const result = await cli.against(mcp.url, ['list', '--timeout', '2'], { env: { BROWSER: 'true' } });
+  expect([result.code, result.stderr]).toEqual([3, expect.stringMatching(/did not come back to \S+ in 2 s/)]);
+  expect((await cli.run(['show', result.file, '--filter', 'method:server/discover'])).stdout).not.toContain('declined');
+});
+
+test('a token reply that cannot be used is explained, and stays off the disk', async ({ cli, serve }) => {
+  const { mcp, mock } = await protectedServer(serve);
+  for (const [reply, cause] of [
+    [{ accessToken: 'canary-camel-1', refreshToken: 'canary-camel-2' }, 'failed at "Token"'],
+    [{ access_token: 'canary-newline\n', token_type: 'Bearer' }, 'access_token holds "\\n"'],
+  ] as const) {
+    mock.onToken = (_, response) => json(response, reply);
+    const { stderr, file } = await cli.against(mcp.url, ['list'], WITH_BROWSER);
+    expect(stderr).toContain(cause);
+    expect(stderr + fs.readFileSync(file, 'utf8')).not.toContain('canary');
+  }
+});
+
+test('missing CORS headers are a note, and no fault', async ({ cli, serve }) => {
+  const { mcp } = await protectedServer(serve);
+  const { code, records } = await cli.against(mcp.url, ['list'], WITH_BROWSER);
+  expect([code, JSON.stringify(eventsIn(records, 'auth').at(-1))]).toEqual([
+    0,
+    expect.stringContaining('No Access-Control-Allow-Origin'),
+  ]);
+});

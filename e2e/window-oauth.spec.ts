@@ -112,3 +112,43 @@ test('a refresh that fails keeps the token, and a forgotten client registers aga
   await expect(ui.outcome).toContainText('pong');
   expect(requestsTo('registration')).toHaveLength(2);
 });
+
+test('a call cancelled during a sign-in is never sent, and Forget registers again', async ({ ui, serve }) => {
+  const { mcp, requestsTo } = await protectedServer(serve);
+  await ui.type(mcp.url);
+  await fetch(await linkOpenedBy(ui));
+  await expect(ui.handshake).toContainText('1 tool');
+  await ui.button('Forget').click();
+  await ui.call('ping');
+  const link = await linkOpenedBy(ui);
+  await ui.button('Cancel').click();
+  await expect(ui.outcome).toContainText('cancelled');
+  const before = mcp.seen.length;
+  await fetch(link);
+  await expect.poll(() => requestsTo('token').length).toBe(2);
+  await ui.button('Run').click();
+  await expect(ui.outcome).toContainText('pong');
+  expect(mcp.seen.slice(before).map(({ message }) => message?.method)).toEqual(['tools/call']);
+  expect(requestsTo('registration')).toHaveLength(2);
+});
+
+test('a step-up that was cancelled can be tried again, and an old tab does not end it', async ({ ui, serve }) => {
+  const { mcp, mock } = await protectedServer(serve);
+  mock.callScope = 'write';
+  await ui.type(mcp.url);
+  const oldLink = await linkOpenedBy(ui);
+  await fetch(oldLink);
+  await expect(ui.handshake).toContainText('1 tool');
+  await ui.call('ping');
+  await ui.button('Cancel sign-in').click();
+  await expect(ui.outcome).toContainText('cancelled the sign-in');
+  await ui.button('Run').click();
+  const link = new URL(await linkOpenedBy(ui));
+  const stale = new URL(link);
+  stale.searchParams.set('state', new URL(oldLink).searchParams.get('state')!);
+  expect(await (await fetch(stale)).text()).toContain('wrong state');
+  await fetch(link);
+  await expect(ui.outcome).toContainText('pong');
+  await ui.filter('"old tab"');
+  await expect(ui.rows()).toHaveCount(1);
+});
