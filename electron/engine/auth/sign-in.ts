@@ -37,6 +37,7 @@ export class SignIn {
   private readonly steps: Steps;
   /** What this connection has registered. An older client may have been forgotten, and its login page is then a dead end. */
   private registered: { issuer: string; redirectUri?: string; client: Login['client'] } | undefined;
+  /** Those that a token was issued for. A sign-in that was cancelled or failed has shown nothing. */
   private readonly scopesTried = new Set<string | undefined>();
 
   constructor(private readonly context: AuthContext) {
@@ -55,6 +56,8 @@ export class SignIn {
     const discovery = await discover(this.steps, target.url, challenge.resourceMetadataUrl);
 
     const earlier = logins.get();
+    // Forgetting a sign-in forgets its client too.
+    if (!earlier) this.registered = undefined;
     const isSameIssuer = earlier?.discovery.issuer === discovery.issuer;
     if (earlier?.clientSource === 'pre-registered' && !isSameIssuer) {
       throw new Failure(
@@ -72,14 +75,14 @@ export class SignIn {
     };
     const [scopeSource = 'nowhere', first] = Object.entries(sources).find(([, scope]) => scope) ?? [];
     const askedScope = computeScopeUnion(held?.askedScope, status === 403 ? challenge.scope : first);
-    if (status === 403 && this.scopesTried.has(askedScope)) {
+    if (status === 403 && held?.askedScope === askedScope && this.scopesTried.has(askedScope)) {
       throw new Failure(
         'auth',
         `The server answers HTTP 403 insufficient_scope for "${challenge.scope ?? ''}", though that was asked for. Granted: ${held?.grantedScope ?? 'the same'}.`,
       );
     }
-    this.scopesTried.add(askedScope);
     await this.authorize(discovery, { askedScope, scopeSource: status === 403 ? 'a step-up challenge' : scopeSource });
+    this.scopesTried.add(askedScope);
   }
 
   /** For a token that has expired. If nothing can renew it, it is dropped, and the server's next challenge starts over. */
@@ -270,7 +273,14 @@ export class SignIn {
     { askedScope, scopeSource }: Scope,
     request: () => Promise<OAuthTokens>,
   ): Promise<void> {
-    const issued = await this.steps.run(step, 'JSON with an access_token', request, ({ expires_in, scope }) => ({
+    const checked = async (): Promise<OAuthTokens> => {
+      const tokens = await request();
+      const unfit = /[^ -~]/u.exec(tokens.access_token)?.[0];
+      if (unfit)
+        throw new Failure('auth', `The access_token holds ${JSON.stringify(unfit)}, which a header cannot carry.`);
+      return tokens;
+    };
+    const issued = await this.steps.run(step, 'JSON with an access_token', checked, ({ expires_in, scope }) => ({
       detail: expires_in === undefined ? 'issued' : `good for ${formatDuration(expires_in * 1000)}`,
       evidence: [
         ['Scopes asked for', `${askedScope ?? 'none'} (from ${scopeSource})`],

@@ -6,6 +6,7 @@ import type { Message } from '../../../shared/protocol/message.ts';
 import { type Era, META, MODERN_REVISION, REVISIONS } from '../../../shared/protocol/revisions.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { ClientSettings, ServerSettings } from '../../../shared/servers/settings.ts';
+import type { SignInPatience } from '../auth/authorizer.ts';
 import type { LoginStore } from '../auth/login.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
@@ -23,6 +24,7 @@ export interface ConnectionOptions {
   fromTerminal: boolean;
   ask: Asker;
   logins: LoginStore;
+  signInPatience?: SignInPatience;
   /** The era that this server spoke last time. */
   knownEra?: Era;
   onLaunch?(pid: number | undefined): void;
@@ -44,6 +46,8 @@ const REPEATABLE = /\/(?:list|read)$|^(?:ping|prompts\/get|completion\/complete)
 export class Connection {
   readonly tools = new KnownTools();
   readonly inputs: Inputs;
+  /** Called at each reply, which shows that the server can be reached. */
+  onReply: (() => void) | undefined;
   private client: ClientSettings | undefined;
   private conn = 0;
   private launching: Promise<unknown> | undefined;
@@ -73,6 +77,10 @@ export class Connection {
 
   get isHttp(): boolean {
     return this.options.settings.target.transport === 'http';
+  }
+
+  get timeoutMs(): number {
+    return this.options.settings.timeoutSeconds * 1000;
   }
 
   get agreement(): Agreement {
@@ -107,7 +115,9 @@ export class Connection {
       if (this.renewal) await this.renewal;
       // A stream of notifications has no end to wait for.
       const timeoutMs = method === 'subscriptions/listen' ? Infinity : options.timeoutMs;
-      return this.peer!.request(method, params, { ...options, timeoutMs, meta: this.meta() });
+      const reply = await this.peer!.request(method, params, { ...options, timeoutMs, meta: this.meta() });
+      if (!reply.failed) this.onReply?.();
+      return reply;
     };
     try {
       return await send();
@@ -122,8 +132,12 @@ export class Connection {
     this.peer?.notify(method, params);
   }
 
-  sendBytes(bytes: Buffer): void {
-    this.transport?.send(bytes);
+  sendBytes(bytes: Buffer, onLost?: (failure: Failure) => void): void {
+    this.transport?.send(bytes, (failure, id) => {
+      if (id !== undefined) this.giveUp(id, failure);
+      else this.options.recorder.event(this.conn, 'warning', failure.message);
+      onLost?.(failure);
+    });
   }
 
   /** Takes new roots or a new log level without starting over. */
@@ -147,7 +161,7 @@ export class Connection {
     });
   }
 
-  /** Marks a call that was left between two of its requests. */
+  /** Marks what the peer is not waiting on: a call between two of its requests, or a request sent as bytes. */
   giveUp(id: string, { stage, message, evidence }: Failure): void {
     this.options.recorder.event(this.conn, 'unanswered', message, {
       id,
@@ -178,13 +192,13 @@ export class Connection {
       await this.peer!.request('logging/setLevel', JSON.stringify({ level }));
   }
 
-  private warn(text: string): void {
+  warn(text: string): void {
     this.options.recorder.event(this.conn, 'warning', text);
     this.options.onWarning?.(text);
   }
 
   private handshake(): Handshake {
-    return new Handshake(this.peer!, this.client, this.options.settings.timeoutSeconds * 1000, this.http);
+    return new Handshake(this.peer!, this.client, this.timeoutMs, this.http);
   }
 
   /** Whether there is a new session to go on in. */
@@ -282,6 +296,7 @@ export class Connection {
               conn,
               recorder,
               listener,
+              this.options.signInPatience,
             ))
           : await (
               await import('../transports/stdio.ts')

@@ -71,6 +71,7 @@ export class Endpoint {
       if (!wantsLogin || !maySignIn) return response;
 
       const refusal = await this.refusalOf(response);
+      request.delivery?.cameBack();
       const evidence = [
         ['WWW-Authenticate', challenge || 'not sent'],
         ['Body', refusal.body.slice(0, 600) || 'empty'],
@@ -106,7 +107,11 @@ export class Endpoint {
   async refusalOf(response: HttpResponse, bytes?: Buffer): Promise<Refusal> {
     const body = bytes ?? (await this.peek(response));
     if (body.length > 0) this.client.record(response.exchange, 'server', 'body', body);
-    return { ...response, url: response.url.origin + response.url.pathname, body: this.mask(body.toString()) };
+    const { url, status, headers } = response;
+    const isRedirect = status >= 300 && status < 400 && headers.location && URL.canParse(headers.location, url.href);
+    const next = isRedirect ? new URL(headers.location!, url) : undefined;
+    const location = next && this.mask(next.origin + next.pathname);
+    return { ...response, url: url.origin + url.pathname, body: this.mask(body.toString()), location };
   }
 
   private async follow(first: HttpRequest, token: string | undefined): Promise<HttpResponse> {
@@ -129,6 +134,7 @@ export class Endpoint {
         return response;
 
       await this.refusalOf(response);
+      request.delivery?.cameBack();
       const url = new URL(location, request.url);
       if (!/^https?:$/.test(url.protocol))
         throw new Failure('connect', `The server redirects to a ${url.protocol} URL, which is not HTTP.`);

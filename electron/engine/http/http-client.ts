@@ -5,7 +5,6 @@ import type { LookupFunction, Socket } from 'node:net';
 import { pipeline, type Readable } from 'node:stream';
 import tls, { type SecureContext, type TLSSocket } from 'node:tls';
 import zlib from 'node:zlib';
-import { getProxyForUrl } from 'proxy-from-env';
 import type { HttpPart, Side } from '../../../shared/capture/record.ts';
 import { percentDecode } from '../../../shared/format.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
@@ -17,6 +16,8 @@ import { VERSION } from '../version.ts';
 import type { AddressGuard } from './address-guard.ts';
 import { hostnameOf, resolveHost } from './addresses.ts';
 import { networkFailure } from './causes.ts';
+import type { Delivery } from './delivery.ts';
+import { proxyFor } from './proxy.ts';
 import { chainOf, secureContextFor } from './trust.ts';
 
 export interface HttpRequest {
@@ -32,6 +33,7 @@ export interface HttpRequest {
   /** A refusal is no fault. */
   optional?: boolean;
   signal?: AbortSignal;
+  delivery?: Delivery;
 }
 
 export interface HttpResponse {
@@ -47,6 +49,9 @@ export interface HttpResponse {
 
 /** Below most servers' own limit, so that a socket is never reused just as it closes. */
 const IDLE_SOCKET_MS = 1500;
+
+/** A load balancer may set a new cookie on every response, and each one that is hunted slows the masking. */
+const MAX_HUNTED_HEADERS = 500;
 
 const DECODERS = new Map([
   ['gzip', zlib.createUnzip],
@@ -71,6 +76,7 @@ const pathOf = (url: URL): string => url.pathname + url.search;
 export class HttpClient {
   private readonly plain = new http.Agent({ keepAlive: true, timeout: IDLE_SOCKET_MS });
   private readonly secure = new Map<string, Promise<{ agent: http.Agent; secureContext: SecureContext }>>();
+  private readonly hunted = new Set<string>();
   private readonly closing = new AbortController();
 
   constructor(
@@ -99,9 +105,9 @@ export class HttpClient {
   /** Settles when the response's head has arrived. */
   async send(request: HttpRequest): Promise<HttpResponse> {
     const { url, method, body, of, purpose, optional } = request;
+    request.delivery?.throwIfWithdrawn();
     const exchange = request.exchange ?? this.recorder.newExchange();
-    const proxyText = getProxyForUrl(url.href);
-    const proxy = proxyText ? new URL(proxyText) : undefined;
+    const proxy = proxyFor(url);
     const isRelayed = proxy !== undefined && url.protocol === 'http:';
     const proxyLogin = isRelayed ? basicAuthorization(proxy) : undefined;
     const length: Header[] = body ? [['Content-Length', String(body.length)]] : [];
@@ -154,7 +160,7 @@ export class HttpClient {
     head: http.RequestOptions,
     proxy: URL | undefined,
   ): Promise<HttpResponse> {
-    const { url, method, body } = request;
+    const { url, method, body, delivery } = request;
     const checked = await this.guard.admit(url);
     const isSecure = url.protocol === 'https:';
     const peer = proxy && !isSecure ? proxy : url;
@@ -188,6 +194,7 @@ export class HttpClient {
       signal,
     };
 
+    delivery?.throwIfWithdrawn();
     const began = performance.now();
     const since = (): number => Number((performance.now() - began).toFixed(3));
     const ms: Record<string, number> = {};
@@ -195,6 +202,9 @@ export class HttpClient {
     return new Promise((resolve, reject) => {
       const outgoing = start(options);
       outgoing.on('socket', (socket: Socket) => {
+        const leave = (): void => void (delivery && (delivery.isWithServer = true));
+        if (socket.connecting) socket.prependOnceListener(isSecure ? 'secureConnect' : 'connect', leave);
+        else leave();
         if (outgoing.reusedSocket) return;
         socket.once('connect', () => (ms.connect = since())).once('secureConnect', () => (ms.tls = since()));
         // Once a certificate is refused, the socket no longer has it.
@@ -248,9 +258,21 @@ export class HttpClient {
   private concealed(name: string, value: string): string {
     const finder = new SecretFinder();
     const masked = finder.conceal(name, this.recorder.masker.text(value));
-    if (/authorization$/i.test(name))
+    if (/authorization$/i.test(name)) {
       for (const [label, secret] of Object.entries(finder.secrets)) this.recorder.masker.add(label, secret);
+    } else this.hunt(name, value);
     return masked;
+  }
+
+  /** A credential that a response hands out may be echoed in a later body. */
+  private hunt(name: string, value: string): void {
+    const isCookie = /^set-cookie$/i.test(name);
+    if (!isCookie && !/(?:token|secret|api-?key)$/i.test(name)) return;
+    // A cookie's attributes, such as its path, are no secret.
+    const secret = isCookie ? /^[^=;]*=\s*"?([^;"]+)/.exec(value)?.[1]?.trim() : value;
+    if (!secret || this.hunted.size >= MAX_HUNTED_HEADERS || this.hunted.has(secret)) return;
+    this.hunted.add(secret);
+    if (this.recorder.masker.text(secret) === secret) this.recorder.masker.add(name, secret);
   }
 
   private headText(firstLine: string, headers: Header[]): string {

@@ -1,33 +1,32 @@
 /** Streamable HTTP in both eras, and the older HTTP+SSE. */
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Evidence } from '../../../shared/capture/record.ts';
+import { clip } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { parseFrame } from '../../../shared/protocol/message.ts';
 import { mirroredHeaders } from '../../../shared/protocol/mirrored-headers.ts';
 import { MODERN_REVISION } from '../../../shared/protocol/revisions.ts';
 import { concealTarget } from '../../../shared/secrets/conceal.ts';
 import { type Header, headerProblem, type HttpTarget } from '../../../shared/servers/settings.ts';
-import { Authorizer } from '../auth/authorizer.ts';
+import { Authorizer, type SignInPatience } from '../auth/authorizer.ts';
 import type { LoginStore } from '../auth/login.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { asFailure, Failure } from '../failure.ts';
 import { AddressGuard } from '../http/address-guard.ts';
 import { statusFailure } from '../http/causes.ts';
+import { Delivery } from '../http/delivery.ts';
 import { Endpoint, headerWarnings } from '../http/endpoint.ts';
 import { HttpClient, type HttpRequest, type HttpResponse } from '../http/http-client.ts';
 import { within } from '../waiting.ts';
 import { HttpReplies, isEventStream, type Stream } from './http-replies.ts';
-import type { Transport, TransportListener } from './transport.ts';
+import { HttpStreams, STREAM_HEADERS } from './http-streams.ts';
+import { isSessionLost } from './session-loss.ts';
+import type { OnLost, Transport, TransportListener } from './transport.ts';
 
 const POST_HEADERS: Header[] = [
   ['Content-Type', 'application/json'],
   ['Accept', 'application/json, text/event-stream'],
 ];
-const STREAM_HEADERS: Header[] = [['Accept', 'text/event-stream']];
 
-const DEFAULT_RETRY_MS = 1000;
-/** A stream is given up after this many reconnections in a row that bring nothing new. */
-const MAX_IDLE_RECONNECTIONS = 3;
 /** Some servers send no head for their stream until its first event. */
 const STREAM_HEAD_WAIT_MS = 300;
 const FAREWELL_MS = 1000;
@@ -36,8 +35,9 @@ export class HttpTransport implements Transport {
   readonly authorizer: Authorizer;
   private readonly endpoint: Endpoint;
   private readonly replies: HttpReplies;
+  private readonly streams: HttpStreams;
   private readonly closing = new AbortController();
-  private readonly aborts = new Map<string, AbortController>();
+  private readonly deliveries = new Map<string, Delivery>();
   private readonly notices = new Set<Promise<unknown>>();
   private version: string | undefined;
   /** Where HTTP+SSE takes its messages. */
@@ -53,6 +53,7 @@ export class HttpTransport implements Transport {
     readonly conn: number,
     private readonly recorder: Recorder,
     private readonly listener: TransportListener,
+    patience?: SignInPatience,
   ) {
     const { url } = concealTarget(target).target;
     recorder.event(conn, 'connect', url, { url });
@@ -62,9 +63,19 @@ export class HttpTransport implements Transport {
     const confirm = async (question: string): Promise<boolean> =>
       'result' in (await listener.ask({ kind: 'confirm', question }, this.closing.signal));
     const client = new HttpClient(target, recorder, conn, new AddressGuard(new URL(target.url), confirm));
-    this.authorizer = new Authorizer({ target, logins, client, recorder, conn, listener, signal: this.closing.signal });
+    this.authorizer = new Authorizer({
+      target,
+      logins,
+      client,
+      recorder,
+      conn,
+      listener,
+      patience,
+      signal: this.closing.signal,
+    });
     this.endpoint = new Endpoint(target, client, this.authorizer, (text) => recorder.masker.text(text), listener.warn);
     this.replies = new HttpReplies(this.endpoint, recorder, conn, listener);
+    this.streams = new HttpStreams(this.endpoint, this.replies, () => this.versionHeader(), listener.warn);
   }
 
   /** The revision that later messages name in their header. */
@@ -72,7 +83,7 @@ export class HttpTransport implements Transport {
     this.version = version && /^[!-~]+$/.test(version) ? version : undefined;
   }
 
-  send(bytes: Buffer): void {
+  send(bytes: Buffer, onLost?: OnLost): void {
     if (this.closed) return;
     const { recorder, conn } = this;
     const exchange = recorder.newExchange();
@@ -93,8 +104,8 @@ export class HttpTransport implements Transport {
       label: message?.method ?? 'the message',
       requestId: message?.type === 'request' ? message.id : undefined,
     };
-    const abort = new AbortController();
-    if (stream.requestId) this.aborts.set(stream.requestId, abort);
+    const delivery = new Delivery();
+    if (stream.requestId) this.deliveries.set(stream.requestId, delivery);
     if (message?.method === 'initialize') this.forgetSession();
     const headers = [...POST_HEADERS, ...(mirrored.length > 0 ? mirrored : this.versionHeader())];
     const request = {
@@ -103,12 +114,13 @@ export class HttpTransport implements Transport {
       headers,
       body: bytes,
       exchange,
-      signal: abort.signal,
+      signal: delivery.abort.signal,
+      delivery,
     };
     const done = this.gate
       .then(() => this.post(request, stream))
       .catch(asFailure)
-      .then((failure) => this.conclude(stream, failure));
+      .then((failure) => this.conclude(stream, failure, onLost));
     if (stream.requestId) return;
     this.notices.add(done);
     void done.then(() => this.notices.delete(done));
@@ -116,11 +128,15 @@ export class HttpTransport implements Transport {
       this.gate = within(FAREWELL_MS, done).then(() => this.postUrl ?? this.openSessionStream());
   }
 
-  /** In the modern era, closing a request's stream is how it is cancelled. */
-  cancelsByClosing(id: string): boolean {
-    if (this.version !== MODERN_REVISION) return false;
-    this.aborts.get(id)?.abort();
-    return true;
+  withdraw(id: string): 'unsent' | 'closed' | undefined {
+    const delivery = this.deliveries.get(id);
+    const isUnsent = delivery?.isWithServer === false;
+    // Even one that is with the server may yet be refused, and must then not be tried again.
+    if (delivery) delivery.isWithdrawn = true;
+    // In the modern era, closing a request's stream is how it is cancelled.
+    if (!isUnsent && this.version !== MODERN_REVISION) return undefined;
+    delivery?.abort.abort();
+    return isUnsent ? 'unsent' : 'closed';
   }
 
   recentOutput(): Evidence[] {
@@ -185,22 +201,25 @@ export class HttpTransport implements Transport {
       const lost = await this.lostSession(response, stream, sessionId);
       if (lost) return lost;
     }
+    if (response.status < 300) this.streams.serverAnswered();
     // An HTTP+SSE server may open its stream for a POST too, and then never answers on it.
     stream.onEndpoint = () => response.body.destroy();
     const failure = await this.replies.read(response, stream, sentAt);
     if (response.status < 300 && (!stream.requestId || this.postUrl)) return undefined;
     const canResume = this.version !== MODERN_REVISION && stream.lastEventId && failure.stage === 'http';
-    return canResume ? ((await this.reconnect(stream, response.exchange, request.signal!)) ?? failure) : failure;
+    if (!canResume) return failure;
+    const signal = AbortSignal.any([request.signal!, this.closing.signal]);
+    return (await this.streams.resume(stream, response.exchange, signal)) ?? failure;
   }
 
   private async lostSession(
     response: HttpResponse,
-    { label }: Stream,
+    { label, requestId }: Stream,
     sessionId: string,
   ): Promise<Failure | undefined> {
     const bytes = await this.endpoint.peek(response);
-    if (response.status === 400 && !/session|not initialized/i.test(bytes.toString())) return undefined;
-    await this.endpoint.refusalOf(response, bytes);
+    if (!isSessionLost(response.status, bytes.toString(), requestId)) return undefined;
+    const body = (await this.endpoint.refusalOf(response, bytes)).body.trim();
     const flaw =
       response.status === 400
         ? ' It answered 400 where the specification requires 404, so a host will not know to start a new one.'
@@ -208,63 +227,22 @@ export class HttpTransport implements Transport {
     return new Failure(
       'session',
       `The server no longer knows session ${sessionId} (HTTP ${response.status}), so ${label} was not carried out.${flaw}`,
+      body ? [['Body', clip(body, 600)]] : [],
     );
   }
 
-  private conclude({ requestId, label, isAnswered }: Stream, failure: Failure | undefined): void {
-    if (requestId) this.aborts.delete(requestId);
+  private conclude({ requestId, label, isAnswered }: Stream, failure: Failure | undefined, onLost?: OnLost): void {
+    if (requestId) this.deliveries.delete(requestId);
     if (!failure || failure.stage === 'cancelled' || this.closed) return;
-    if (requestId) this.listener.fail(requestId, failure);
+    if (onLost && !isAnswered) onLost(failure, requestId);
+    else if (requestId) this.listener.fail(requestId, failure);
     else this.listener.warn(isAnswered ? `The server refused ${label}.` : failure.message);
   }
 
-  private getStream(stream: Stream, of: number | undefined, signal: AbortSignal): Promise<HttpResponse> {
-    const resume: Header[] =
-      stream.lastEventId && !headerProblem(['id', stream.lastEventId]) ? [['Last-Event-ID', stream.lastEventId]] : [];
-    const purpose = resume.length > 0 ? `resuming after event ${stream.lastEventId}` : "the server's own stream";
-    const headers = [...STREAM_HEADERS, ...this.versionHeader(), ...resume];
-    return this.endpoint.send(
-      { url: this.endpoint.url, method: 'GET', headers, of, purpose, optional: !stream.requestId, signal },
-      Boolean(stream.requestId),
-    );
-  }
-
-  /** Opens a stream again, for as long as that brings something. Gives the failure of its last try. */
-  private async reconnect(
-    stream: Stream,
-    of: number | undefined,
-    ownSignal: AbortSignal,
-  ): Promise<Failure | undefined> {
-    const signal = AbortSignal.any([ownSignal, this.closing.signal]);
-    for (let idle = 0; idle < MAX_IDLE_RECONNECTIONS && !(stream.requestId && stream.isAnswered);) {
-      await sleep(Math.min(stream.retryMs ?? DEFAULT_RETRY_MS, 2 ** 31 - 1), undefined, { signal });
-      const { lastEventId } = stream;
-      const began = performance.now();
-      const response = await this.getStream(stream, of, signal);
-      if (!isEventStream(response))
-        return statusFailure(`the resumption of ${stream.label}`, await this.endpoint.refusalOf(response));
-      await this.replies.read(response, stream, Infinity);
-      idle = stream.lastEventId === lastEventId && performance.now() - began < 5 * DEFAULT_RETRY_MS ? idle + 1 : 0;
-    }
-    return undefined;
-  }
-
-  /** A server need not offer this stream, so nothing that goes wrong with it ends the connection. */
   private openSessionStream(): Promise<unknown> {
     if (this.closed) return Promise.resolve();
-    const { signal } = this.sessionStream;
-    const stream: Stream = { label: "the server's own stream" };
-    const opened = this.getStream(stream, undefined, signal);
-    const listen = async (response: HttpResponse): Promise<unknown> => {
-      if (!isEventStream(response)) return this.endpoint.refusalOf(response);
-      await this.replies.read(response, stream, Infinity);
-      return this.reconnect(stream, undefined, signal);
-    };
-    opened.then(listen).catch(() => {});
-    return within(
-      STREAM_HEAD_WAIT_MS,
-      opened.catch(() => {}),
-    );
+    const signal = AbortSignal.any([this.sessionStream.signal, this.closing.signal]);
+    return within(STREAM_HEAD_WAIT_MS, this.streams.listen(signal));
   }
 
   private async end(how: string, requested: boolean): Promise<void> {
