@@ -87,6 +87,23 @@ test('files stored in format 1 open whole, and opening them starts nothing', asy
   await expect(ui.button('Run')).toBeDisabled();
 });
 
+test('an HTTP capture, history, saved calls and an approval in format 1 open whole', async ({ open, home }) => {
+  fs.cpSync(path.join(ROOT, 'e2e/stored/1-http'), home, { recursive: true });
+  const ui = await open();
+  await ui.sidebar('Servers').click();
+  await expect(ui.rows('tools/call')).toHaveCount(2);
+  await ui.openTool('add');
+  await expect(ui.field('Will be sent')).toHaveText('{"a":5,"b":2}');
+  await ui.tab('vs. last run').click();
+  await expect(ui.region('Comparison')).toContainText(/- 3.*\+ 7/s);
+  await ui.button('One and two run once · by hand only').click();
+  await expect(ui.field('Will be sent')).toHaveText('{"a":1.0,"b":2}');
+  await expect(ui.outcome).toContainText('The sum is 3');
+  expect(await ui.page.evaluate(`tapline.invoke('state', [])`)).toMatchObject({
+    value: { servers: [{ isApproved: true }] },
+  });
+});
+
 test('a file from a newer format is refused by name', async ({ open, scratch }) => {
   fs.writeFileSync(path.join(scratch, 'new.tapline'), '{"tapline":99}\n');
   const ui = await open({ args: [path.join(scratch, 'new.tapline')] });

@@ -133,31 +133,22 @@ function parseHeader(text: string): Header {
   return [name!.trim(), value!.trim()];
 }
 
+const OAUTH_FLAGS = [
+  'grant',
+  'clientId',
+  'clientSecret',
+  'clientMetadataUrl',
+  'scope',
+  'redirectUri',
+  'idpTokenEndpoint',
+  'idpClientId',
+  'idToken',
+] as const;
+
 export function withFlags(base: ServerSettings, flags: TargetFlags, cwd: string): ServerSettings {
   const resolve = (file?: string): string | undefined => file && path.resolve(cwd, file);
-  const {
-    grant,
-    clientId,
-    clientSecret,
-    clientMetadataUrl,
-    scope,
-    redirectUri,
-    idpTokenEndpoint,
-    idpClientId,
-    idToken,
-    header,
-  } = flags;
-  const oauth = {
-    grant,
-    clientId,
-    clientSecret,
-    clientMetadataUrl,
-    scope,
-    redirectUri,
-    idpTokenEndpoint,
-    idpClientId,
-    idToken,
-  };
+  const { header } = flags;
+  const oauth: OAuthSettings = Object.fromEntries(OAUTH_FLAGS.map((name) => [name, flags[name]]));
   const tls = { ca: resolve(flags.ca), cert: resolve(flags.cert), key: resolve(flags.key) };
   const httpWith = (target: HttpTarget): HttpTarget => {
     const added = (header ?? []).map(parseHeader);

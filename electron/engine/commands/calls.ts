@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { CallCommands } from '../../../shared/api.ts';
-import { callsFileOf, writeCall } from '../servers/calls-file.ts';
+import { callsFileOf, ownCallsFile, writeCall } from '../servers/calls-file.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, json, text } from './handlers.ts';
 
@@ -37,8 +37,10 @@ export function callCommands(workspace: Workspace): Handlers<CallCommands> {
         const { record } = servers.get(id);
         const file = workspace.fullPath(typed);
         writeCall(file, name, { tool, arguments: record.masker.json(args) });
-        // Kept from now on, so that a new name for the server does not lose its calls.
-        record.remember({ callsFile: file });
+        // Kept from now on, so that a new name for the server does not lose its calls. The data folder's
+        // own file needs no path, which would not survive a move.
+        const isOwn = file === ownCallsFile(id) && callsFileOf({ ...record.saved, callsFile: undefined }) === file;
+        record.remember({ callsFile: isOwn ? undefined : file });
         touch(id);
       },
     ],

@@ -1,9 +1,11 @@
 /** A server's tool calls over time: its history, and the calls that were saved by name. */
+import path from 'node:path';
 import type { Run, SavedCalls } from '../../../shared/api.ts';
 import { clip } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asArray } from '../../../shared/json/value.ts';
 import type { KnownTools } from '../client/known-tools.ts';
+import { dataFolder } from '../data-folder.ts';
 import { callsFileOf, keyOfCall, readCalls } from './calls-file.ts';
 import type { KeptValues } from './kept-values.ts';
 import type { SavedServer } from './store.ts';
@@ -21,7 +23,9 @@ export class CallLog {
 
   /** Newest first. A run's result is in its capture, and goes when that is deleted. */
   runsOf(tool: string): Run[] {
-    return (asArray(this.history.all.get(tool)) as Run[]).filter((run) => this.hasCapture(run?.capture));
+    return (asArray(this.history.all.get(tool)) as Run[])
+      .map((run) => ({ ...run, capture: dataFolder('captures', String(run?.capture)) }))
+      .filter((run) => this.hasCapture(run.capture));
   }
 
   /** `params` must be masked already. */
@@ -29,9 +33,11 @@ export class CallLog {
     const span = JsonSpan.of(params);
     const tool = span.get('name')?.string ?? '';
     const args = span.get('arguments')?.raw ?? '{}';
+    const runs = [{ ...run, key: keyOfCall(tool, args), preview: clip(args, 200) }, ...this.runsOf(tool)];
+    // Captures are kept by name, so that the data folder can be moved.
     this.history.set(
       tool,
-      [{ ...run, key: keyOfCall(tool, args), preview: clip(args, 200) }, ...this.runsOf(tool)].slice(0, KEPT_RUNS),
+      runs.slice(0, KEPT_RUNS).map((one) => Object.assign(one, { capture: path.basename(one.capture) })),
     );
     this.revision++;
   }

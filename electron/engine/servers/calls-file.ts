@@ -16,12 +16,14 @@ export function keyOfCall(tool: string, args: string): string {
     .slice(0, 22);
 }
 
+export const ownCallsFile = (id: string): string => dataFolder('calls', `${id}.json`);
+
 export function callsFileOf({ id, demo, callsFile, settings: { name, target } }: SavedServer): string {
   return (
     callsFile ??
     (target.transport === 'stdio' && !demo
       ? path.join(target.cwd, `${name.replace(/[^\w.-]+/g, '-')}.calls.json`)
-      : dataFolder('calls', `${id}.json`))
+      : ownCallsFile(id))
   );
 }
 
