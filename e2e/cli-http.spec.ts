@@ -181,7 +181,7 @@ for (const status of [404, 400]) {
       seen.flatMap(({ message, headers }) =>
         /^(?:initialize|tools)/.test(message?.method) ? `${message.method} ${headers['mcp-session-id']}` : [],
       ),
-    ).toEqual(['initialize undefined', 'tools/call s1', 'initialize undefined']);
+    ).toEqual(['initialize undefined', 'tools/list s1', 'tools/call s1', 'initialize undefined']);
   });
 }
 
