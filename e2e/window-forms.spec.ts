@@ -169,6 +169,56 @@ test('enum arrays, tuples, maps, conditionals and files', async ({ ui, scratch }
   await expect(ui.outcome).not.toContainText('forbids');
 });
 
+test('nothing typed is lost, swapped or left behind', async ({ ui, scratch }) => {
+  const shared = {
+    ...object({ account: string }),
+    oneOf: [object({ k: { const: 'a' }, x: string }), object({ k: { const: 'b' } })],
+  };
+  const range = {
+    ...object({ type: { const: 'range' }, lo: string }, { required: ['type'] }),
+    type: ['object', 'null'],
+  };
+  const conditional = JSON.parse(
+    '{"if":{"properties":{"country":{"const":"US"}}},"then":{"properties":{"zip":{"type":"string"}}}}',
+  );
+  const free = object(
+    { id: string, range, country: { enum: ['US', 'NL'] } },
+    { additionalProperties: string, ...conditional },
+  );
+  const sent = ui.field('Will be sent');
+  await ui.launch(listed(scratch, toolsOf({ shared, free })));
+  await ui.openTool('shared');
+  await ui.field('account').fill('PROD');
+  await ui.field('x').fill('kept');
+  await ui.button('b').click();
+  await ui.field('account').fill('TEST');
+  await ui.button('JSON').click();
+  await ui.button('Form').click();
+  await ui.button('a').click();
+  await expect(sent).toHaveText('{"k":"a","x":"kept","account":"TEST"}');
+
+  await ui.openTool('free');
+  await ui.field('lo').fill('1');
+  await ui.field('lo').fill('');
+  await expect(sent).toHaveText('{}');
+  await ui.field('lo').fill('2');
+  await press(ui, '/range', 'null');
+  await ui.button('Undo').click();
+  await expect(sent).toHaveText('{"range":{"type":"range","lo":"2"}}');
+  await ui.field('lo').fill('');
+
+  await ui.field('country').selectOption('US');
+  await ui.field('zip').fill('12345');
+  await ui.field('country').selectOption('NL');
+  await expect(sent).toHaveText('{"country":"NL"}');
+  await ui.field('country').selectOption('US');
+  await ui.field('id').fill('keep');
+  await ui.button('Add entry to arguments').click();
+  await ui.field('arguments value 1').fill('val');
+  await ui.field('arguments key 1').pressSequentially('idle');
+  await expectSent(ui, '{"id":"keep","country":"US","zip":"12345","idle":"val"}');
+});
+
 test('results: the blame for a schema, Markdown without its HTML or images, JSON in text, and links', async ({
   ui,
   scratch,

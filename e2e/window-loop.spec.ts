@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { joinCommandLine } from '../shared/servers/command-line.ts';
 import { faulty, filesUnder, listed } from './support/servers.ts';
 import { type AppWindow, expect, test, type Ui } from './support/window.ts';
 
@@ -43,11 +44,11 @@ test('a save restarts the server, keeps the form, and shows what changed', async
 
   await expect(async () => {
     version(2, { name: 'fresh' });
-    await expect(ui.region('Catalog changes')).toContainText('tool fresh added', { timeout: 5000 });
+    await expect(ui.region('Catalog changes')).toContainText('tool “fresh” added', { timeout: 5000 });
   }).toPass();
   await expect(saved('my total')).toContainText('result changed');
   await expect(saved('my steady')).toContainText('same result');
-  await expect(saved('my wipe')).toContainText('run once');
+  await expect(saved('my wipe')).toContainText('not run again');
   await expect(ui.field('q')).toHaveValue('half typed');
   await expect(ui.field('q')).toBeFocused();
   await saved('my total').getByRole('button').first().click();
@@ -56,8 +57,47 @@ test('a save restarts the server, keeps the form, and shows what changed', async
   fs.writeFileSync(path.join(source, 'tools.json'), '{ broken');
   await expect(ui.page.getByRole('main')).toContainText('SyntaxError');
   await expect(ui.field('n')).toHaveValue('9007199254740993');
+  await expect(saved('my steady')).toContainText('not run again');
+  await expect(ui.button('Run')).toBeDisabled();
   version(3);
   await expect(ui.region('Comparison')).toContainText(/- 2.*\+ 3/s);
+});
+
+test('a permission lapses with the server, the list follows its file, and a renamed tool is not swapped', async ({
+  ui,
+  scratch,
+}) => {
+  const file = path.join(scratch, 'calls.json');
+  const command = listed(scratch, [{ name: 'wipe', inputSchema }]);
+  await ui.launch(command);
+  await ui.openTool('wipe');
+  await saveCall(ui, 'all', file);
+  await ui.region('Saved calls').getByRole('listitem').hover();
+  await ui.button('Allow all to run by itself').click();
+  await expect(ui.region('Saved calls')).not.toContainText('by hand only');
+  await ui.button('Edit').click();
+  await ui.field('Command').fill(joinCommandLine([...command, 'production'], process.platform === 'win32'));
+  await ui.page.getByRole('dialog').getByRole('button', { name: /^Save/ }).click();
+  await expect(ui.region('Saved calls')).toContainText('by hand only');
+
+  fs.writeFileSync(file, '{"version":1,"calls":[{"name":"pulled","tool":"wipe"}]}');
+  await expect(ui.region('Saved calls')).toContainText('pulled');
+  listed(scratch, [{ name: 'erase', inputSchema }]);
+  await ui.button('Restart').click();
+  await expect(ui.page.getByRole('main')).toContainText('wipe is no longer listed');
+});
+
+test('a word that is also a password stays a word, and an unknown placeholder is not sent', async ({ ui, scratch }) => {
+  const file = path.join(scratch, 'calls.json');
+  const line = joinCommandLine(listed(scratch, [{ name: 'query', inputSchema }]), false);
+  await ui.launch(`DB_PASSWORD=postgres API_TOKEN=canary-0123456789 ${line}`);
+  await ui.openTool('query');
+  await ui.field('q').fill('from postgres_log as canary-0123456789');
+  await saveCall(ui, 'log', file);
+  expect(fs.readFileSync(file, 'utf8')).toContain('"from postgres_log as [masked:API_TOKEN]"');
+  await ui.field('q').fill('[masked:NOPE]');
+  await ui.button('Run').click();
+  await expect(ui.page.getByRole('alert')).toContainText('Nothing was sent: [masked:NOPE]');
 });
 
 test('history outlives the app, and any two runs compare', async ({ open, scratch }) => {
@@ -100,6 +140,9 @@ test('the palette reaches the tools of every server', async ({ ui, scratch }) =>
   await expect(ui.page.getByRole('option', { name: /far_away/ })).toHaveAttribute('aria-selected', 'true');
   await ui.page.keyboard.press('Enter');
   await expect(ui.region('Arguments')).toContainText('far_away');
+  await ui.page.keyboard.press('ControlOrMeta+k');
+  await ui.page.getByRole('option', { name: 'Run what the form holds' }).click();
+  await expect(ui.outcome.locator('pre')).toHaveText('{}');
 });
 
 test('an imported server runs only once approved, and is exported without its secret', async ({

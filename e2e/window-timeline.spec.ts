@@ -96,7 +96,7 @@ test('an HTTP capture, history, saved calls and an approval in format 1 open who
   await expect(ui.field('Will be sent')).toHaveText('{"a":5,"b":2}');
   await ui.tab('vs. last run').click();
   await expect(ui.region('Comparison')).toContainText(/- 3.*\+ 7/s);
-  await ui.button('One and two run once · by hand only').click();
+  await ui.button('One and two not run again').click();
   await expect(ui.field('Will be sent')).toHaveText('{"a":1.0,"b":2}');
   await expect(ui.outcome).toContainText('The sum is 3');
   expect(await ui.page.evaluate(`tapline.invoke('state', [])`)).toMatchObject({

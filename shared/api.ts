@@ -29,6 +29,8 @@ export interface ServerEntry {
   capture?: string;
   /** When that capture started, while it is still being recorded. */
   recordingSince?: number;
+  /** When it was last started or restarted. Earlier results come from earlier code. */
+  startedAt?: number;
   /** Why recording is off while traffic flows. */
   recordingProblem?: string;
   /** Secrets to enter again before it can start. */
@@ -121,6 +123,7 @@ export interface Run extends RunPlace {
 export interface SavedCallEntry extends SavedCall {
   key: string;
   isReadOnly: boolean;
+  isRunning: boolean;
   /** The user lets it be run again automatically, though it is not read-only. */
   isAllowed: boolean;
   /** Its last two, newest first. */

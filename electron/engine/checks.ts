@@ -29,7 +29,7 @@ export function validate(schema: string, value: string): Verdict {
       violations: [],
       unchecked: isLate
         ? `checking took over ${DEADLINE_MS / 1000} s`
-        : `the schema cannot be used: ${messageOf(error).split('\n')[0]}`,
+        : `the schema cannot be used: ${messageOf(error).split(/\n| +Absolute URI/)[0]}`,
     };
   }
 }

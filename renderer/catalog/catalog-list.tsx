@@ -38,9 +38,7 @@ export function CatalogList({
     const next = matches[Math.max(0, Math.min(matches.length - 1, matches.indexOf(current) + by))];
     if (next !== undefined) onChoose(next);
   };
-  const revealCurrent = useEffectEvent(() =>
-    list.current?.reveal(search ? Math.max(0, matches.indexOf(current)) : current),
-  );
+  const revealCurrent = useEffectEvent(() => list.current?.reveal(Math.max(0, matches.indexOf(current))));
   useEffect(() => revealCurrent(), [current, search]);
 
   return (

@@ -1,5 +1,6 @@
 import './catalog.css';
 import { type ReactNode, useState } from 'react';
+import { oneLine } from '../../shared/format.ts';
 import { type ListName, LISTS } from '../../shared/protocol/catalog.ts';
 import { api } from '../api.ts';
 import { RestartNotice } from '../loop/restart-notice.tsx';
@@ -64,11 +65,10 @@ export function CatalogView({ tab, session }: { tab: CatalogTab; session: Sessio
   const current =
     items[clicked] && keyOf(items[clicked]) === key
       ? clicked
-      : Math.max(
-          0,
-          items.findIndex((item) => key !== undefined && keyOf(item) === key),
-        );
-  const item = items[current]!;
+      : key === undefined
+        ? 0
+        : items.findIndex((item) => keyOf(item) === key);
+  const item = items[current];
   const choose = (chosen: number): void => {
     setClicked(chosen);
     setPlace({ [tab]: keyOf(items[chosen]!), shownRun: undefined });
@@ -98,9 +98,16 @@ export function CatalogView({ tab, session }: { tab: CatalogTab; session: Sessio
               minSize: 480,
               content: (
                 <div className="pane">
-                  <ErrorBoundary key={keyOf(item) ?? current}>
-                    <Editor session={session} item={item} />
-                  </ErrorBoundary>
+                  {item ? (
+                    <ErrorBoundary key={keyOf(item) ?? current}>
+                      {' '}
+                      <Editor session={session} item={item} />{' '}
+                    </ErrorBoundary>
+                  ) : (
+                    <Empty title={`${oneLine(key!, 100)} is no longer listed`}>
+                      What you typed for it is kept, and comes back when it does.
+                    </Empty>
+                  )}
                 </div>
               ),
             },

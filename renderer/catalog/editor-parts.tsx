@@ -5,6 +5,7 @@ import type { CatalogItem, ListName } from '../../shared/protocol/catalog.ts';
 import { type FormDraft, textsOf } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';
 import type { Suggest } from '../form/context.ts';
+import { useOffered } from '../palette/offered.ts';
 import { serverOffers, type Session } from '../session/session.ts';
 import { useStore } from '../store.ts';
 import { JsonText } from '../ui/json-text.tsx';
@@ -49,6 +50,7 @@ export function useCompletions({ server, overview }: Session, ref: object, draft
 
 /** The button that sends, which Ctrl+Enter also presses. */
 export function SendButton({ name, disabled, onSend }: { name: string; disabled: boolean; onSend(): void }): ReactNode {
+  useOffered(disabled ? [] : [[`${name} what the form holds`, onSend]]);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const isElsewhere = useStore.getState().dialog || (event.target as Element).closest('.ask-dock');
     if (!isShortcut(event, 'Enter') || event.repeat || isElsewhere) return;

@@ -61,6 +61,9 @@ function Outcome({
           show in timeline
         </button>
       </p>
+      {server?.startedAt !== undefined && server.recordingSince! + row.t < server.startedAt && (
+        <p className="warning small">This is from before the last restart.</p>
+      )}
       {isWaiting && (
         <div className="line">
           <div className="labelled grow">

@@ -9,6 +9,7 @@ import { api } from '../api.ts';
 import { Form } from '../form/form.tsx';
 import { useViolations } from '../form/use-violations.ts';
 import { ToolResults } from '../loop/tool-results.tsx';
+import { useOffered } from '../palette/offered.ts';
 import { attempt, setPlace, showProblem, usePlace } from '../store.ts';
 import { CodeEditor } from '../ui/code-editor.tsx';
 import { replaceDraft, setDraft, useDraft } from './drafts.ts';
@@ -56,9 +57,16 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
     if (switched !== draft) setDraft(session, name, switched);
   };
   const fill = (filled: Draft): void => attempt(replaceDraft(session, name, inView(filled, draft.view) ?? filled));
+  const fillExample = (): void => fill(draftFrom(exampleOf(model)));
+  useOffered([
+    ['Fill in an example', fillExample],
+    ['Clear the form', () => fill(EMPTY_DRAFT)],
+    ['Edit as a form', () => switchTo('form')],
+    ['Edit as JSON', () => switchTo('json')],
+  ]);
   const fillers = (
     <>
-      <button className="link small" onClick={() => fill(draftFrom(exampleOf(model)))}>
+      <button className="link small" onClick={fillExample}>
         Fill in an example
       </button>
       <button className="link small" disabled={json === '{}'} onClick={() => fill(EMPTY_DRAFT)}>

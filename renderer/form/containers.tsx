@@ -11,6 +11,7 @@ import { IconButton } from '../ui/icon-button.tsx';
 import { useLatest } from '../ui/use-latest.ts';
 import { type ControlProps, FormContext, marksWithin } from './context.ts';
 import { Field } from './field.tsx';
+import { offerUndo } from './undo.ts';
 import { usePaged } from './use-paged.tsx';
 
 const NO_SCHEMAS: JsonSpan[] = [];
@@ -40,9 +41,15 @@ export function Members({ name, shape, value, pointer, trail, marks, onChange }:
     onChange(withEntry(model, shape, object, key, next)),
   );
   const setAt = useLatest((at: number, next: Value | undefined) =>
-    setEntries(entries.with(at, { ...next!, name: entries[at]!.name })),
+    setEntries(entries.with(at, { ...next!, name: entries[at]!.name, isFree: true })),
   );
-  const last = new Map(entries.map((entry) => [entry.name, entry]));
+  const last = new Map(entries.flatMap((entry) => (entry.isFree ? [] : [[entry.name, entry]])));
+  const uses = new Map<string, number>();
+  for (const entry of entries) uses.set(entry.name, (uses.get(entry.name) ?? 0) + 1);
+  const remove = (at: number): void => {
+    setEntries(entries.toSpliced(at, 1));
+    offerUndo(entries[at]!.name, entries[at]!, () => setEntries(entries));
+  };
   const others = [...entries.entries()].filter(
     ([, entry]) => !shape.properties.has(entry.name) || last.get(entry.name) !== entry,
   );
@@ -80,18 +87,18 @@ export function Members({ name, shape, value, pointer, trail, marks, onChange }:
               <input
                 className="field mono key"
                 aria-label={`${name} key ${nth + 1}`}
-                aria-invalid={last.get(entry.name) !== entry}
+                aria-invalid={uses.get(entry.name)! > 1}
                 placeholder="key"
                 spellCheck={false}
                 value={entry.name}
-                onChange={({ target }) => setEntries(entries.with(at, { ...entry, name: target.value }))}
+                onChange={({ target }) => setEntries(entries.with(at, { ...entry, name: target.value, isFree: true }))}
               />
-              {last.get(entry.name) !== entry && <small className="error">repeated</small>}
+              {uses.get(entry.name)! > 1 && <small className="error">repeated</small>}
               {!shape.isMap && <small className={shape.others ? 'warning' : 'error'}>not in the schema</small>}
             </>
           }
           actions={
-            <IconButton label={`Remove ${name} entry ${nth + 1}`} onClick={() => setEntries(entries.toSpliced(at, 1))}>
+            <IconButton label={`Remove ${name} entry ${nth + 1}`} onClick={() => remove(at)}>
               <X />
             </IconButton>
           }
@@ -105,7 +112,9 @@ export function Members({ name, shape, value, pointer, trail, marks, onChange }:
         <Add
           what="entry"
           to={name}
-          onClick={() => setEntries([...entries, { ...blankOf(model, model.shape(shape.others!)), name: '' }])}
+          onClick={() =>
+            setEntries([...entries, { ...blankOf(model, model.shape(shape.others!)), name: '', isFree: true }])
+          }
         />
       )}
     </>
@@ -145,7 +154,13 @@ function Items({ name, shape, value, pointer, trail, marks, onChange }: ControlP
         </>
       )}
       {(at >= fixed || at === items.length - 1) && (
-        <IconButton label={`Remove ${label}`} onClick={() => setItems(items.toSpliced(at, 1))}>
+        <IconButton
+          label={`Remove ${label}`}
+          onClick={() => {
+            setItems(items.toSpliced(at, 1));
+            offerUndo(label, items[at]!, () => setItems(items));
+          }}
+        >
           <X />
         </IconButton>
       )}

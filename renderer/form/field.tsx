@@ -2,16 +2,18 @@
 import { memo, type ReactNode, use, useId, useState } from 'react';
 import { clip, escapeControls, oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
-import { asControlled, blankOf, NULL, withBranch } from '../../shared/schema/edits.ts';
+import { asControlled, blankOf, NULL, withBranch, withConditions } from '../../shared/schema/edits.ts';
 import { jsonOf, type Value } from '../../shared/schema/form.ts';
 import { isRounded, ownProblem } from '../../shared/schema/problems.ts';
 import type { Shape } from '../../shared/schema/shape.ts';
 import type { Violation } from '../../shared/schema/validate.ts';
+import { labelsIn, placeholderOf } from '../../shared/secrets/masker.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { Branches } from './branches.tsx';
 import { type ControlProps, FormContext } from './context.ts';
 import { hintOf } from './hint.ts';
 import { Choice, Completing, FileText, Text } from './scalars.tsx';
+import { offerUndo } from './undo.ts';
 
 export interface FieldProps<Slot> {
   /** Tells the parent which of its children changed. */
@@ -56,7 +58,10 @@ function problemOf(shape: Shape, value: Value | undefined, mark: Violation | und
   if (!value) return undefined;
   const json = jsonOf(value);
   if (json === undefined) return 'text' in value ? 'This is not JSON yet.' : undefined;
-  const problem = ownProblem(shape, JsonSpan.of(json)) ?? mark?.message;
+  const isMisspelt = value.as === 'number' && json.startsWith('"');
+  const problem = isMisspelt
+    ? 'Must be a number as JSON writes it, such as 0.5, so this goes as a string.'
+    : (ownProblem(shape, JsonSpan.of(json)) ?? mark?.message);
   return problem && `${oneLine(problem, 300)} It is sent anyway, to test the server.`;
 }
 
@@ -75,8 +80,14 @@ function AnyField<Slot>(props: FieldProps<Slot>): ReactNode {
     const kept = next ?? (need === 'item' ? blankOf(model, shape) : undefined);
     onChange(slot, kept && pickers.length > 0 ? { ...kept, ...picked } : kept);
   };
-  const set = (next: Value | undefined): void =>
-    put(next, { choices: pickers.map(({ chosen }) => chosen), aside: (value ?? held).aside });
+  const set = (next: Value | undefined): void => {
+    const settled = withConditions(model, schemas, shape, next);
+    put(settled, { choices: pickers.map(({ chosen }) => chosen), aside: settled?.aside ?? (value ?? held).aside });
+  };
+  const replace = (state: Value | undefined): void => {
+    set(state);
+    if (value) offerUndo(name, value, () => onChange(slot, value));
+  };
   const pick = (picker: number, branch: number): void => {
     if (value && pickers[picker]!.chosen === branch) return;
     const isSame = pickers[picker]!.chosen === branch;
@@ -87,7 +98,10 @@ function AnyField<Slot>(props: FieldProps<Slot>): ReactNode {
   };
 
   const isNull = json === 'null' && control !== 'json';
-  const isMisfit = value !== undefined && !isNull && !asControlled(shape, value);
+  // A text box would turn a carriage return into a line feed.
+  const hasReturn = value?.as === 'string' && value.text.includes('\r');
+  const isMisfit = value !== undefined && !isNull && (hasReturn || !asControlled(shape, value));
+  const [secret] = value && 'text' in value ? labelsIn(value.text) : [];
   const problem = problemOf(
     shape,
     value,
@@ -132,7 +146,7 @@ function AnyField<Slot>(props: FieldProps<Slot>): ReactNode {
             type="button"
             className={`pill ${isQuiet ? 'quiet' : ''}`}
             aria-pressed={isOn}
-            onClick={() => set(state)}
+            onClick={() => replace(state)}
           >
             {label}
           </button>
@@ -146,6 +160,9 @@ function AnyField<Slot>(props: FieldProps<Slot>): ReactNode {
       {problem && <small className="error">{problem}</small>}
       {value?.as === 'number' && isRounded(value.text) && (
         <small className="warning">It is sent exactly. A JavaScript host would round it, as it is above 2^53.</small>
+      )}
+      {secret && (
+        <small className="warning">{placeholderOf(secret)} is sent as this server's secret of that name.</small>
       )}
       {!hasChildren && about}
     </div>

@@ -2,7 +2,7 @@
 import './form.css';
 import { type ReactNode, useMemo } from 'react';
 import { oneLine } from '../../shared/format.ts';
-import { withBranch } from '../../shared/schema/edits.ts';
+import { withBranch, withConditions } from '../../shared/schema/edits.ts';
 import { draftOf, type FormDraft, jsonOf, rootOf } from '../../shared/schema/form.ts';
 import type { FormModel } from '../../shared/schema/model.ts';
 import type { Violation } from '../../shared/schema/validate.ts';
@@ -44,7 +44,7 @@ export function Form({ model, draft, suggest, violations, emptyText, onChange }:
         pointer=""
         trail=""
         marks={marks}
-        onChange={(value) => onChange(draftOf(value))}
+        onChange={(value) => onChange(draftOf(withConditions(model, model.root, shape, value)))}
       />
     </FormContext>
   );

@@ -56,7 +56,7 @@ export function Text({ as, ...props }: ControlProps & { as: TextValue['as'] }): 
   if (text.length > MAX_EDITED_LENGTH)
     return (
       <output id={id} className="field mono dim clipped">
-        {formatCount(text.length)} characters: {oneLine(text.slice(0, 100), 100)}
+        {formatCount(text.length)} characters, too long to edit here: {oneLine(text.slice(0, 100), 100)}
       </output>
     );
   const shared = {

@@ -6,6 +6,7 @@ import { argumentsOf } from '../../shared/schema/form.ts';
 import { asCommand, asPython, asTypeScript, type CallToCopy } from '../../shared/servers/snippets.ts';
 import { api } from '../api.ts';
 import { currentDraft } from '../catalog/drafts.ts';
+import { useOffered } from '../palette/offered.ts';
 import { type Session, speaksSse } from '../session/session.ts';
 import { attempt, openDialog } from '../store.ts';
 import { Menu, type MenuAction } from '../ui/menu.tsx';
@@ -48,6 +49,10 @@ export function CallActions({ session, tool }: { session: Session; tool: string 
     copying('Python', () => snippet(asPython)),
   ];
   const save = async (): Promise<void> => openDialog({ kind: 'save-call', id, tool, json: await typedArguments() });
+  useOffered([
+    ['Save call', () => attempt(save())],
+    ...copies.map(([label, run]): MenuAction => [`Copy as ${label}`, run]),
+  ]);
   return (
     <div className="call-actions line">
       <button className="button" onClick={() => attempt(save())}>

@@ -16,7 +16,7 @@ const NAMED_AT_MOST = 4;
 /** By capture, the revisions of the lists when the notice was closed. */
 const useDismissed = create<Record<string, string>>(() => ({}));
 
-const describe = ({ list, name, kind }: CatalogChange): string => `${LISTS[list].noun} ${oneLine(name, 60)} ${kind}`;
+const describe = ({ list, name, kind }: CatalogChange): string => `${LISTS[list].noun} “${oneLine(name, 60)}” ${kind}`;
 
 export function RestartNotice({ session: { path, overview, server } }: { session: Session }): ReactNode {
   const revisions = Object.values(overview.lists)

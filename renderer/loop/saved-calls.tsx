@@ -10,8 +10,11 @@ import type { Selected, Session } from '../session/session.ts';
 import { attempt, setPlace, showToast, usePlace } from '../store.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Note } from '../ui/note.tsx';
+import { useNow } from '../ui/use-now.ts';
 import { useQuery } from '../use-query.ts';
 import { idOfRun } from './history.tsx';
+
+const REREAD_MS = 1000;
 
 export async function openSavedCall(
   selected: Selected,
@@ -29,21 +32,31 @@ interface SavedCallProps {
   isListed: boolean;
 }
 
+/** Only a run of the code that is running now gets a mark. */
+function statusOf(
+  { runs: [last], isRunning }: SavedCallEntry,
+  { startedAt = Infinity }: ServerEntry,
+  hasChanged: boolean | undefined,
+): [text: string, tone: string] {
+  if (isRunning) return ['running…', 'accent'];
+  if (!last || last.at < startedAt) return [last ? 'not run again' : 'not run yet', 'dim'];
+  if (last.status !== 'ok') return [`${last.status}${hasChanged ? ', changed' : ''}`, 'error'];
+  return hasChanged ? ['result changed', 'warning'] : [hasChanged === false ? 'same result' : 'ok', 'dim'];
+}
+
 function SavedCall({ server, call, file, isListed }: SavedCallProps): ReactNode {
   const { name, key, isReadOnly, isAllowed, runs } = call;
   const [last, before] = runs;
   const { shownRun } = usePlace();
-  const { value: hasChanged } = useQuery(
-    async () => before && (await api.compareRuns(before, last!)).length > 0,
-    [runs.map(idOfRun).join()],
+  const pair = runs.map(idOfRun).join();
+  const { value: compared } = useQuery(
+    async () => before && { pair, count: (await api.compareRuns(before, last!)).length },
+    [pair],
   );
-  const [status, tone] = !isListed
-    ? [`${oneLine(call.tool, 60)} is not listed`, 'error']
-    : hasChanged
-      ? ['result changed', 'warning']
-      : last && last.status !== 'ok'
-        ? [last.status, 'error']
-        : [hasChanged === false ? 'same result' : last ? 'run once' : 'not run yet', 'dim'];
+  const hasChanged = compared?.pair === pair ? compared.count > 0 : undefined;
+  const [status, tone] = isListed
+    ? statusOf(call, server, hasChanged)
+    : [`${oneLine(call.tool, 60)} is not listed`, 'error'];
   const remove = async (): Promise<void> => {
     await api.removeCall(server.id, name);
     showToast({ text: `Removed ${oneLine(name, 80)}.`, undo: () => attempt(api.saveCall(server.id, call, file)) });
@@ -59,7 +72,7 @@ function SavedCall({ server, call, file, isListed }: SavedCallProps): ReactNode 
         <span className="clipped">{oneLine(name, 200)}</span>
         <small className={`clipped ${tone}`}>
           {status}
-          {!isReadOnly && !isAllowed && <span className="dim"> · by hand only</span>}
+          {!isReadOnly && !isAllowed && server.state === 'ready' && <span className="dim"> · by hand only</span>}
         </small>
       </button>
       {!isReadOnly && (
@@ -80,9 +93,11 @@ function SavedCall({ server, call, file, isListed }: SavedCallProps): ReactNode 
 
 export function SavedCallList({ session, tools }: { session: Session; tools: (string | undefined)[] }): ReactNode {
   const server = session.server!;
+  // People edit the file and pull it, and what is listed must be what would run.
+  const tick = useNow(true, REREAD_MS);
   const { value: saved } = useQuery<SavedCalls>(
     () => api.savedCalls(server.id),
-    [server.id, server.callsRevision, server.state, session.overview.lists.tools?.revision],
+    [server.id, server.callsRevision, server.state, session.overview.lists.tools?.revision, tick],
   );
   if (!saved || saved.calls.length + saved.problems.length === 0) return undefined;
   return (

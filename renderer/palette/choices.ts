@@ -6,6 +6,7 @@ import { api } from '../api.ts';
 import { openSavedCall } from '../loop/saved-calls.tsx';
 import type { Session } from '../session/session.ts';
 import { attempt, type CatalogTab, openDialog, select, setPlace } from '../store.ts';
+import { offeredActions } from './offered.ts';
 
 export interface Choice {
   label: string;
@@ -70,6 +71,7 @@ export function appChoices({ servers, captures }: AppState, session: Session | u
       run: () => select({ kind: 'server', id }),
     })),
     Actions: [
+      ...offeredActions().map(([label, run]) => ({ label, run })),
       ...(session ? tabs.map((tab) => ({ label: `Go to ${tab}`, run: () => setPlace({ tab }) })) : []),
       { label: 'Add a server', run: () => select({ kind: 'welcome' }) },
       { label: 'Import servers', run: () => openDialog({ kind: 'import' }) },

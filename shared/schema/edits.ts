@@ -44,7 +44,7 @@ export function withEntry(
   value: Value | undefined,
 ): ObjectValue | undefined {
   const entries = object?.entries.length ? object.entries : constantsOf(model, shape);
-  const at = entries.findLastIndex((entry) => entry.name === name);
+  const at = entries.findLastIndex((entry) => entry.name === name && !entry.isFree);
   const names = [...shape.properties.keys()];
   const later = new Set(at < 0 && names.includes(name) ? names.slice(names.indexOf(name) + 1) : []);
   const before = entries.findIndex(
@@ -59,7 +59,8 @@ export function withEntry(
           ...(value ? [{ ...value, name }] : []),
         );
   // Typing into a nested object and clearing it again leaves nothing behind.
-  if (changed.length === 0 && !object?.isKept) return undefined;
+  const isImplied = (entry: Entry): boolean => constantsOf(model, shape).some((one) => one.name === entry.name);
+  if (!value && !object?.isKept && changed.every(isImplied)) return undefined;
   // The branch that is on screen stays there, whatever is typed next.
   return {
     ...object,
@@ -87,13 +88,42 @@ export function withBranch(
   // Members that both branches have, and that mean the same in both, come along.
   const isShared = ({ name }: Entry): boolean =>
     next.properties.get(name)?.[0]?.raw === shape.properties.get(name)?.[0]?.raw;
-  const carried =
-    fresh.as === 'object' && value?.as === 'object'
-      ? value.entries.filter((entry) => isShared(entry) && !fresh.entries.some(({ name }) => name === entry.name))
-      : [];
-  const restored =
-    aside[choices.join()] ?? (fresh.as === 'object' ? { ...fresh, entries: [...fresh.entries, ...carried] } : fresh);
+  const earlierValue = aside[choices.join()] ?? fresh;
+  let restored = earlierValue;
+  if (earlierValue.as === 'object' && value?.as === 'object') {
+    const isConstant = ({ name }: Entry): boolean =>
+      fresh.as === 'object' && fresh.entries.some((one) => one.name === name);
+    const isCarried = (entry: Entry): boolean => isShared(entry) && !isConstant(entry);
+    restored = {
+      ...earlierValue,
+      entries: [...earlierValue.entries.filter((entry) => !isCarried(entry)), ...value.entries.filter(isCarried)],
+    };
+  }
   return { ...restored, choices: restored.choices?.[picker] === branch ? restored.choices : choices, aside };
+}
+
+const LAPSED = 'conditions';
+
+/** After a change, sets aside the members whose condition has ended, and brings back those whose condition holds again. */
+export function withConditions(
+  model: FormModel,
+  schemas: JsonSpan[],
+  before: Shape,
+  value: Value | undefined,
+): Value | undefined {
+  const json = value?.as === 'object' ? jsonOf(value) : undefined;
+  if (value?.as !== 'object' || json === undefined) return value;
+  const { properties } = model.shape(schemas, json, value.choices);
+  if (properties === before.properties) return value;
+  const stored = value.aside?.[LAPSED];
+  const lapsed = stored?.as === 'object' ? stored.entries : [];
+  const hasEnded = ({ name, isFree }: Entry): boolean =>
+    !isFree && before.properties.has(name) && !properties.has(name);
+  const isBack = ({ name }: Entry): boolean =>
+    properties.has(name) && !value.entries.some((entry) => entry.name === name);
+  const entries = [...value.entries.filter((entry) => !hasEnded(entry)), ...lapsed.filter(isBack)];
+  const waiting = [...lapsed.filter(({ name }) => !properties.has(name)), ...value.entries.filter(hasEnded)];
+  return { ...value, entries, aside: { ...value.aside, [LAPSED]: { as: 'object', entries: waiting } } };
 }
 
 export function moved<T>(items: T[], from: number, to: number): T[] {

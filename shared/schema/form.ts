@@ -21,11 +21,14 @@ export type TextValue = Picked & { as: 'string' | 'number' | 'json'; text: strin
 export type ObjectValue = Picked & { as: 'object'; entries: Entry[]; isKept?: boolean };
 export type ArrayValue = Picked & { as: 'array'; items: Value[] };
 export type Value = TextValue | ObjectValue | ArrayValue;
-export type Entry = Value & { name: string };
+/** `isFree` marks a key that the user types, which stays its own row even while it spells a property's name. */
+export type Entry = Value & { name: string; isFree?: boolean };
 
 /** What the user has typed for one tool, in one of the two views. */
-export type Draft = ({ view: 'form'; entries: Entry[] } & Picked) | { view: 'json'; text: string };
-export type FormDraft = Extract<Draft, { view: 'form' }>;
+export type Draft = FormDraft | JsonDraft;
+export type FormDraft = { view: 'form'; entries: Entry[] } & Picked;
+/** `form` is what it was made from, with the branches that JSON cannot hold. */
+type JsonDraft = { view: 'json'; text: string; form?: FormDraft };
 
 export const EMPTY_DRAFT: FormDraft = { view: 'form', entries: [] };
 
@@ -108,7 +111,8 @@ export function inView(draft: Draft, view: Draft['view']): Draft | undefined {
   if (draft.view === view) return draft;
   const { json } = argumentsOf(draft);
   if (json === undefined) return undefined;
-  if (view === 'json') return { view, text: indent(json) };
+  if (draft.view === 'form') return { view: 'json', text: indent(json), form: draft };
+  if (draft.form && argumentsOf(draft.form).json === json) return draft.form;
   const root = valueOf(JsonSpan.of(json));
   return root.as === 'object' ? draftOf(root) : undefined;
 }

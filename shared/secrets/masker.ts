@@ -10,6 +10,8 @@ export type Secrets = Record<string, string>;
 /** Hunting for shorter values would garble ordinary text. */
 const MIN_HUNTED_LENGTH = 8;
 
+const PLAIN_WORD = /^[a-z]{1,12}$/i;
+
 const PLACEHOLDER = /\[masked:([\w.-]+)\]/g;
 
 export const placeholderOf = (label: string): string => `[masked:${label}]`;
@@ -48,6 +50,7 @@ export class Masker {
   private needles: { needle: Needle; label: string }[] = [];
   /** Finds where a secret may begin. */
   private pattern: RegExp | undefined;
+  private forTyped: Masker | undefined;
 
   constructor(secrets: Secrets) {
     for (const [label, secret] of Object.entries(secrets)) this.add(label, secret);
@@ -58,6 +61,7 @@ export class Masker {
     const label = freeLabel(this.secrets, name, secret);
     if (Object.hasOwn(this.secrets, label)) return label;
     this.secrets[label] = secret;
+    this.forTyped = undefined;
     const added = formsOf(secret).map((form) => ({ needle: new Needle(form), label }));
     this.needles = [...this.needles, ...added].toSorted((a, b) => b.needle.text.length - a.needle.text.length);
     // Passing over placeholders keeps a secret that is part of a label from being masked twice.
@@ -98,6 +102,17 @@ export class Masker {
       copied = start + token.length;
     }
     return output + json.slice(copied);
+  }
+
+  /**
+   * For arguments that are kept to be sent again. A secret such as `postgres` is an ordinary word too, and its
+   * placeholder would later send some other password in that word's place.
+   */
+  typed(json: string): string {
+    this.forTyped ??= new Masker(
+      Object.fromEntries(Object.entries(this.secrets).filter(([, secret]) => !PLAIN_WORD.test(secret))),
+    );
+    return this.forTyped.json(json);
   }
 
   value<T>(value: T): T {

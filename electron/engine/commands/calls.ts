@@ -19,9 +19,9 @@ export function callCommands(workspace: Workspace): Handlers<CallCommands> {
     ],
     saveDraft: [
       z.tuple([text, text, text]),
-      (id, name, draft) => servers.get(id).drafts.set(name, JSON.parse(servers.get(id).record.masker.json(draft))),
+      (id, name, draft) => servers.get(id).drafts.set(name, JSON.parse(servers.get(id).record.masker.typed(draft))),
     ],
-    mask: [z.tuple([text, json]), (id, value) => servers.get(id).record.masker.json(value)],
+    mask: [z.tuple([text, json]), (id, value) => servers.get(id).record.masker.typed(value)],
     history: [z.tuple([text, text]), (id, tool) => servers.get(id).log.runsOf(tool)],
     compareRuns: [
       z.tuple([run, run]),
@@ -36,7 +36,7 @@ export function callCommands(workspace: Workspace): Handlers<CallCommands> {
       (id, { name, tool, arguments: args }, typed) => {
         const { record } = servers.get(id);
         const file = workspace.fullPath(typed);
-        writeCall(file, name, { tool, arguments: record.masker.json(args) });
+        writeCall(file, name, { tool, arguments: record.masker.typed(args) });
         // Kept from now on, so that a new name for the server does not lose its calls. The data folder's
         // own file needs no path, which would not survive a move.
         const isOwn = file === ownCallsFile(id) && callsFileOf({ ...record.saved, callsFile: undefined }) === file;

@@ -42,10 +42,8 @@ function locate(target: StdioTarget, folders: string[]): string | null {
 function notFound(target: StdioTarget, folders: string[]): Failure {
   const { command, cwd } = target;
   const folder: Evidence = ['Folder', cwd];
+  const unsplit = /\s/.test(command) ? ' It holds a space: give the command and each argument as separate words.' : '';
   if (!hasFolder(command)) {
-    const unsplit = /\s/.test(command)
-      ? ' It holds a space: give the command and each argument as separate words.'
-      : '';
     return new Failure('launch', `Could not launch ${command}: the command was not found on PATH (ENOENT).${unsplit}`, [
       folder,
       ['Searched', folders.join('\n')],
@@ -58,7 +56,7 @@ function notFound(target: StdioTarget, folders: string[]): Failure {
     : found.isDirectory()
       ? 'it is a folder'
       : 'the file is not executable (EACCES)';
-  return new Failure('launch', `Could not launch ${file}: ${reason}.`, [folder]);
+  return new Failure('launch', `Could not launch ${file}: ${reason}.${found ? '' : unsplit}`, [folder]);
 }
 
 /**

@@ -12,9 +12,13 @@ import type { SavedServer } from './store.ts';
 
 const KEPT_RUNS = 50;
 
+export type EndedRun = Omit<Run, 'key' | 'preview'>;
+
 export class CallLog {
   /** Goes up with each change, for the window to notice. */
   revision = 0;
+  /** The key of each call that is in flight. */
+  private readonly running: string[] = [];
 
   constructor(
     readonly history: KeptValues<Run[]>,
@@ -28,18 +32,28 @@ export class CallLog {
       .filter((run) => this.hasCapture(run.capture));
   }
 
-  /** `params` must be masked already. */
-  add(params: string, run: Omit<Run, 'key' | 'preview'>): void {
+  /** `params` must be masked already. Returns the function that ends the run, with nothing if it is not on record. */
+  begin(params: string): (run?: EndedRun) => void {
     const span = JsonSpan.of(params);
     const tool = span.get('name')?.string ?? '';
     const args = span.get('arguments')?.raw ?? '{}';
-    const runs = [{ ...run, key: keyOfCall(tool, args), preview: clip(args, 200) }, ...this.runsOf(tool)];
+    const key = keyOfCall(tool, args);
+    this.running.push(key);
+    this.revision++;
+    return (run) => {
+      this.running.splice(this.running.indexOf(key), 1);
+      if (run) this.add(tool, { ...run, key, preview: clip(args, 200) });
+      this.revision++;
+    };
+  }
+
+  private add(tool: string, run: Run): void {
+    const runs = [run, ...this.runsOf(tool)];
     // Captures are kept by name, so that the data folder can be moved.
     this.history.set(
       tool,
       runs.slice(0, KEPT_RUNS).map((one) => Object.assign(one, { capture: path.basename(one.capture) })),
     );
-    this.revision++;
   }
 
   savedCalls(server: SavedServer, tools: KnownTools | undefined): SavedCalls {
@@ -53,6 +67,7 @@ export class CallLog {
         ...call,
         key,
         isReadOnly,
+        isRunning: this.running.includes(key),
         isAllowed: server.allowedCalls?.includes(key) === true,
         runs: runs.slice(0, 2),
       };

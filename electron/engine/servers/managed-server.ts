@@ -9,7 +9,7 @@ import { type Offload, Recorder } from '../capture/recorder.ts';
 import { Connection } from '../client/connection.ts';
 import type { Reply } from '../client/peer.ts';
 import { Failure, reasonOf } from '../failure.ts';
-import { CallLog } from './call-log.ts';
+import { CallLog, type EndedRun } from './call-log.ts';
 import { KeptValues } from './kept-values.ts';
 import { LiveSession } from './live-session.ts';
 import { OpenAsks } from './open-asks.ts';
@@ -57,6 +57,7 @@ export class ManagedServer {
   private opened: Promise<void> = Promise.resolve();
   private stopWatching: (() => void) | undefined;
   private changes = 0;
+  private startedAt: number | undefined;
   /** Starts and stops happen one at a time, in the order they were asked for. */
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -91,6 +92,7 @@ export class ManagedServer {
       ending,
       capture: recording?.file.path,
       recordingSince: recording?.since,
+      startedAt: this.startedAt,
       recordingProblem: recording?.file.problem,
       isApproved: record.isApproved,
       missingSecrets: record.missingSecrets,
@@ -128,6 +130,7 @@ export class ManagedServer {
         const file = this.host.createCapture(saved);
         this.recording = { file, recorder: new Recorder(masker, file, this.host.offload), since: Date.now() };
       }
+      this.startedAt = Math.floor(this.recording.since + this.recording.recorder.now());
       this.opened = this.connect(this.recording.recorder);
       if (!this.stopWatching) this.rewatch();
     });
@@ -160,21 +163,29 @@ export class ManagedServer {
     const { method } = request;
     const params = request.params && record.unmask(request.params);
     if (method.startsWith('notifications/')) return this.timed(() => live.connection.notify(method, params));
-    return live.start({ ...request, params }, (outcome, t) => {
+    const endRun = method === 'tools/call' && params ? this.log.begin(recorder.masker.typed(params)) : undefined;
+    const end = (run?: EndedRun): void => {
+      endRun?.(run);
+      this.host.changed();
+    };
+    this.host.changed();
+    const done = (outcome: Reply | Error, t: number): void => {
       const text = (): string => (outcome instanceof Error ? outcome.message : outcome.span().raw);
       if (file.problem)
         this.host.unrecorded(record.saved.id, method, recorder.masker.text(text()).slice(0, UNRECORDED_LENGTH));
-      else if (method === 'tools/call' && params) {
-        this.log.add(recorder.masker.json(params), {
-          capture: file.path,
-          t,
-          at: Math.round(since + t),
-          ms: recorder.now() - t,
-          status: statusOf(outcome),
-        });
-        this.host.changed();
-      }
+      const run = {
+        capture: file.path,
+        t,
+        at: Math.round(since + t),
+        ms: recorder.now() - t,
+        status: statusOf(outcome),
+      };
+      end(file.problem ? undefined : run);
       onEnd?.();
+    };
+    return live.start({ ...request, params }, done).catch((error: unknown) => {
+      end();
+      throw error;
     });
   }
 
@@ -191,6 +202,7 @@ export class ManagedServer {
   async runSavedCalls(): Promise<void> {
     const { live } = this;
     await live.listed;
+    const unsent: string[] = [];
     for (const call of this.savedCalls().calls) {
       if (this.session !== live || this.state !== 'ready') return;
       const params = objectOf([
@@ -200,8 +212,9 @@ export class ManagedServer {
       if (call.isReadOnly || call.isAllowed)
         await new Promise<void>((resolve, reject) =>
           this.send({ method: 'tools/call', params, task: 'required' }, resolve).catch(reject),
-        );
+        ).catch((error: unknown) => unsent.push(`${call.name}: ${reasonOf(error)}`));
     }
+    if (unsent.length > 0) throw new Error(unsent.join('\n'));
   }
 
   private async afterChange(file: string): Promise<void> {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../shared/json/value.ts';
 import { type Concealed, concealTarget, missingSecrets, revealTarget } from '../../../shared/secrets/conceal.ts';
-import { type Masker, type Secrets, unmaskJson } from '../../../shared/secrets/masker.ts';
+import { labelsIn, type Masker, placeholderOf, type Secrets, unmaskJson } from '../../../shared/secrets/masker.ts';
 import type { ServerSettings, Target } from '../../../shared/servers/settings.ts';
 import type { Login, LoginStore } from '../auth/login.ts';
 import { maskerFor } from '../capture/target-masker.ts';
@@ -75,9 +75,14 @@ export class ServerRecord {
     const signInOf = (one: Target): string =>
       JSON.stringify(one.transport === 'http' && [one.url, one.oauth], sortedKeys);
     const keepsLogin = signInOf(target) === signInOf(before.target);
+    // What may run by itself against a test server may not against the real one.
+    const isSameServer =
+      digestOf(target) === digestOf(before.target) &&
+      Object.entries(before.secrets).every(([label, secret]) => secrets[label] === secret);
     const saved = {
       ...this.saved,
       ...change,
+      allowedCalls: isSameServer ? this.saved.allowedCalls : undefined,
       settings: { ...settings, target },
       sealed,
       sealedLogin: keepsLogin ? this.saved.sealedLogin : undefined,
@@ -108,10 +113,14 @@ export class ServerRecord {
    */
   unmask(json: string): string {
     const { target, secrets } = this.concealed;
-    return unmaskJson(
-      json,
-      target.transport === 'http' ? concealTarget({ ...target, oauth: {} }, {}, secrets).secrets : this.masker.secrets,
-    );
+    const known =
+      target.transport === 'http' ? concealTarget({ ...target, oauth: {} }, {}, secrets).secrets : this.masker.secrets;
+    const unknown = labelsIn(json).find((label) => !Object.hasOwn(known, label));
+    if (unknown)
+      throw new Error(
+        `Nothing was sent: ${placeholderOf(unknown)} stands for no secret that this server may be given. Type the value in its place.`,
+      );
+    return unmaskJson(json, known);
   }
 
   private get concealed(): Concealed {
