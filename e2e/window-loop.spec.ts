@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { joinCommandLine } from '../shared/servers/command-line.ts';
+import { expect, modernServer, test } from './support/http.ts';
 import { faulty, filesUnder, listed } from './support/servers.ts';
-import { type AppWindow, expect, test, type Ui } from './support/window.ts';
+import type { AppWindow, Ui } from './support/window.ts';
 
 const inputSchema = { type: 'object', properties: { q: { type: 'string' }, n: { type: 'integer' } } };
 const answering = (text: string) => ({ 'x-result': { content: [{ type: 'text', text }] } });
@@ -98,6 +99,39 @@ test('a word that is also a password stays a word, and an unknown placeholder is
   await ui.field('q').fill('[masked:NOPE]');
   await ui.button('Run').click();
   await expect(ui.page.getByRole('alert')).toContainText('Nothing was sent: [masked:NOPE]');
+});
+
+test('over HTTP a save reconnects once the server is back, and a call copies as curl', async ({
+  ui,
+  scratch,
+  serve,
+}) => {
+  const source = path.join(scratch, 'server.py');
+  fs.writeFileSync(source, '');
+  let refusals = 0;
+  const handler = modernServer();
+  const { url } = await serve((seen, response, request) =>
+    refusals-- > 0 ? response.destroy() : handler(seen, response, request),
+  );
+  await ui.launch(url);
+  await ui.call('add', { a: '1', b: '2' });
+  await saveCall(ui, 'sum', path.join(scratch, 'calls.json'));
+  await ui.region('Saved calls').getByRole('listitem').hover();
+  await ui.button('Allow sum to run by itself').click();
+  await ui.button('watch files…').click();
+  await ui.field('Files and folders').fill(scratch);
+  await ui.button('Watch').click();
+  await expect(ui.button('reconnects on save')).toBeVisible();
+  await expect(async () => {
+    refusals = 4;
+    fs.appendFileSync(source, '#');
+    await expect(ui.region('Saved calls')).toContainText('same result', { timeout: 10_000 });
+  }).toPass();
+  expect(refusals).toBeLessThan(0);
+
+  await ui.button('Copy as').click();
+  await ui.page.getByRole('menuitem', { name: /^curl/ }).click();
+  await expect.poll(() => clipboardOf(ui)).toMatch(/^curl .*"arguments":\{"a":1,"b":2\}/s);
 });
 
 test('history outlives the app, and any two runs compare', async ({ open, scratch }) => {

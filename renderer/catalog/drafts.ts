@@ -1,10 +1,12 @@
 /** What has been typed into each form. A server's drafts are saved; those of a past capture last as long as the window. */
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import { argumentsOf, type Draft, EMPTY_DRAFT, type FormDraft } from '../../shared/schema/form.ts';
+import { argumentsOf, type Draft, EMPTY_DRAFT, type FormDraft, type TextValue } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';
 import type { Selected } from '../session/session.ts';
 import { attempt, showToast } from '../store.ts';
+
+const MAX_KEPT_FILE_LENGTH = 400_000;
 
 export const COMPOSER = 'compose message';
 export const promptDraftName = (name: string): string => `prompts/get ${name}`;
@@ -33,9 +35,15 @@ export function useDraft(session: Selected, tool: string): Draft {
   return useDrafts((drafts) => drafts[keyOf(ownerOf(session), tool)] ?? EMPTY_DRAFT);
 }
 
+/** A draft is saved at each keystroke, and a chosen file can be chosen again. */
+function withoutLargeFiles(_key: string, value: unknown): unknown {
+  if (!Array.isArray(value)) return value;
+  return (value as Partial<TextValue>[]).filter((one) => !(one?.isFile && one.text!.length > MAX_KEPT_FILE_LENGTH));
+}
+
 export function setDraft(session: Selected, tool: string, draft: Draft): void {
   useDrafts.setState({ [keyOf(ownerOf(session), tool)]: draft });
-  if (session.server) attempt(api.saveDraft(session.server.id, tool, JSON.stringify(draft)));
+  if (session.server) attempt(api.saveDraft(session.server.id, tool, JSON.stringify(draft, withoutLargeFiles)));
 }
 
 export const currentDraft = (session: Selected, name: string): Draft =>

@@ -1,6 +1,6 @@
 /** The controls of objects and arrays. */
 import { ArrowDown, ArrowUp, ChevronRight, Plus, X } from 'lucide-react';
-import { type ReactNode, use, useState } from 'react';
+import { type ReactNode, use, useDeferredValue, useState } from 'react';
 import { formatCount, oneLine, plural } from '../../shared/format.ts';
 import { childPointer } from '../../shared/json/pointer.ts';
 import type { JsonSpan } from '../../shared/json/span.ts';
@@ -15,6 +15,7 @@ import { offerUndo } from './undo.ts';
 import { usePaged } from './use-paged.tsx';
 
 const NO_SCHEMAS: JsonSpan[] = [];
+const FIELDS_AT_ONCE = 40;
 const OPEN_LEVELS = 2;
 const MAX_CHECKBOXES = 30;
 
@@ -33,6 +34,8 @@ type MembersProps = Pick<ControlProps, 'name' | 'shape' | 'value' | 'pointer' | 
 
 export function Members({ name, shape, value, pointer, trail, marks, onChange }: MembersProps): ReactNode {
   const { model } = use(FormContext);
+  // The rest of a long form is drawn in slices, between which the window stays alive.
+  const drawn = useDeferredValue(Infinity, shape.properties.size > FIELDS_AT_ONCE ? FIELDS_AT_ONCE : Infinity);
   const object = value as ObjectValue | undefined;
   const entries = object?.entries ?? [];
   const setEntries = (next: Entry[]): void =>
@@ -61,7 +64,7 @@ export function Members({ name, shape, value, pointer, trail, marks, onChange }:
   });
   return (
     <>
-      {Array.from(shape.properties, ([key, schemas]) => (
+      {[...shape.properties].slice(0, drawn).map(([key, schemas]) => (
         <Field
           key={key}
           slot={key}

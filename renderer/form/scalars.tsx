@@ -119,7 +119,7 @@ export function FileText(props: ControlProps): ReactNode {
     const [file] = input.files!;
     // Emptied, so that the same file can be chosen again after it has changed.
     input.value = '';
-    if (file) props.onChange({ as: 'string', text: await base64Of(file) });
+    if (file) props.onChange({ as: 'string', text: await base64Of(file), isFile: true });
   };
   return (
     <div className="line file-field">

@@ -30,7 +30,9 @@ export function CodeEditor({ label, value, language, schema, marks, onChange }: 
   useEffect(() => {
     let editor: Monaco.Editor | undefined;
     let isMounted = true;
-    void import('./monaco.ts').then((monaco) => {
+    void import('./monaco.ts').then(async (monaco) => {
+      // Loading it and starting it are each a pause, so they get a frame between them.
+      await new Promise((resolve) => setTimeout(resolve));
       if (!isMounted) return;
       editor = monaco.createEditor(element.current!, label, readOnly);
       editor.onDidChangeModelContent(({ isFlush }) => !isFlush && changed(editor!.getValue()));

@@ -1,6 +1,6 @@
 /** A server's Markdown. Its HTML stays text, no image is fetched, and a link opens only on a click. */
 import './markdown.css';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode, useDeferredValue, useMemo } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { escapeControls } from '../../shared/format.ts';
@@ -20,12 +20,43 @@ const COMPONENTS: Components = {
   ),
 };
 
+const SECTION_LENGTH = 2000;
+const PLUGINS = [remarkGfm];
+
+/** Cuts before a heading or a paragraph, outside code. Each piece gets all the link definitions. */
+function sectionsOf(text: string): string[] {
+  const definitions =
+    text
+      .match(/^\[[^\]\n]+\]: \S+$/gm)
+      ?.slice(0, 100)
+      .join('\n') ?? '';
+  const sections = [''];
+  let isInCode = false;
+  for (const block of text.split(/(?<=\n\n)(?=[#\p{L}])/u)) {
+    if (!isInCode && sections.at(-1)!.length > SECTION_LENGTH) sections.push('');
+    sections[sections.length - 1] += block;
+    if ((block.match(/^\s{0,3}(?:```|~~~)/gm)?.length ?? 0) % 2) isInCode = !isInCode;
+  }
+  return sections.length > 1 ? sections.map((section) => `${section}\n\n${definitions}`) : sections;
+}
+
+const Section = memo(function Section({ text }: { text: string }): ReactNode {
+  return (
+    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+      {text}
+    </ReactMarkdown>
+  );
+});
+
+/** Parsed a section at a time, between which the window stays alive. */
 export function Markdown({ text }: { text: string }): ReactNode {
+  const sections = useMemo(() => sectionsOf(escapeControls(text.replaceAll('\r\n', '\n'))), [text]);
+  const drawn = useDeferredValue(Infinity, 1);
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
-        {escapeControls(text.replaceAll('\r\n', '\n'))}
-      </ReactMarkdown>
+      {sections.slice(0, drawn).map((section, index) => (
+        <Section key={index} text={section} />
+      ))}
     </div>
   );
 }

@@ -16,7 +16,7 @@ interface Picked {
 }
 
 /** `as` says how `text` becomes JSON: quoted, as a number literal, or as it is. */
-export type TextValue = Picked & { as: 'string' | 'number' | 'json'; text: string };
+export type TextValue = Picked & { as: 'string' | 'number' | 'json'; text: string; isFile?: boolean };
 /** `isKept` is set when an empty object is what the user asked for. */
 export type ObjectValue = Picked & { as: 'object'; entries: Entry[]; isKept?: boolean };
 export type ArrayValue = Picked & { as: 'array'; items: Value[] };
@@ -78,17 +78,21 @@ export function valueOf(span: JsonSpan): Value {
   return { as: span.type === 'number' ? 'number' : 'json', text: span.raw };
 }
 
-export const rootOf = ({ entries, choices, aside }: FormDraft): ObjectValue => ({
-  as: 'object',
-  entries,
-  choices,
-  aside,
-  isKept: true,
-});
-export const draftOf = (root: Value | undefined): FormDraft =>
-  root?.as === 'object'
-    ? { view: 'form', entries: root.entries, choices: root.choices, aside: root.aside }
-    : EMPTY_DRAFT;
+/** A draft has one root, so that its arguments are written out once. */
+const roots = new WeakMap<FormDraft, ObjectValue>();
+
+export function rootOf(draft: FormDraft): ObjectValue {
+  const { entries, choices, aside } = draft;
+  if (!roots.has(draft)) roots.set(draft, { as: 'object', entries, choices, aside, isKept: true });
+  return roots.get(draft)!;
+}
+
+export function draftOf(root: Value | undefined): FormDraft {
+  if (root?.as !== 'object') return EMPTY_DRAFT;
+  const draft: FormDraft = { view: 'form', entries: root.entries, choices: root.choices, aside: root.aside };
+  if (root.isKept) roots.set(draft, root);
+  return draft;
+}
 
 export type Arguments = { json: string; problem?: undefined } | { json?: undefined; problem: string };
 
