@@ -40,6 +40,11 @@ const clickUntilShown = (button: string, text: string): string => `new Promise((
   requestAnimationFrame(check);
 })`;
 
+const untilFound = (selector: string): string => `new Promise((resolve) => {
+  const check = () => document.querySelector(${JSON.stringify(selector)}) ? resolve() : requestAnimationFrame(check);
+  check();
+})`;
+
 async function timeCall(ui: AppWindow, [, tool, values, shown]: (typeof CALLS)[number]): Promise<Sample> {
   await ui.openTool(tool);
   for (const [name, value] of Object.entries(values))
@@ -80,7 +85,7 @@ async function timeTyping(scratch: string): Promise<string[]> {
     async (ui) => {
       await ui.page.evaluate(WATCH_STALLS);
       await ui.page.locator('[role=tab][aria-label=Tools]').click();
-      await ui.page.waitForFunction(`document.querySelector('[data-pointer="/field499"]')`);
+      await ui.page.evaluate(untilFound('[data-pointer="/field499"]'));
       const opening = await ui.page.evaluate<number>('longestStall');
       await ui.page.getByText('Fill in an example').click();
       await ui.page.locator('[data-pointer="/field248"] textarea').focus();
@@ -117,7 +122,7 @@ export async function benchWindow(scratch: string): Promise<void> {
       const began = performance.now();
       return inFreshWindow(scratch, faulty('--tools', String(count)), async (ui) => {
         await ui.tab('Tools').click();
-        await ui.page.waitForFunction(`document.querySelector('[role=option]')`);
+        await ui.page.evaluate(untilFound('[role=option]'));
         return performance.now() - began;
       });
     });
