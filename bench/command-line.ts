@@ -59,4 +59,13 @@ export function benchCommandLine(scratch: string): void {
     return [name, milliseconds(tapline), milliseconds(inspector), `${(inspector / tapline).toFixed(1)}x`];
   });
   printTable([`Command line, Node ${nodeVersion}`, 'Tapline', `Inspector ${INSPECTOR_VERSION}`, 'Ratio'], rows);
+
+  const timed = (command: string, expected: string): number =>
+    time([CLI, command, '--json', '--record', capture, '--', ...faulty('--tools', '1000')], expected);
+  const pairs = Array.from({ length: RUNS }, () => [timed('check', '"findings"'), timed('list', 'tool_998')] as const);
+  const [check, list] = [median(pairs.map((pair) => pair[0])), median(pairs.map((pair) => pair[1]))];
+  printTable(
+    ['1,000 tools', 'check', 'list', 'Ratio'],
+    [['All 13 targets', milliseconds(check), milliseconds(list), `${(check / list).toFixed(1)}x`]],
+  );
 }

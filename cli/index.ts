@@ -1,10 +1,12 @@
 /** The `tapline` command. Each subcommand loads only when it is run. */
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { addOpenArguments, splitAtCommand } from '../electron/engine/arguments.ts';
 import { Failure } from '../electron/engine/failure.ts';
 import { addTargetFlags, collect, parseSeconds } from '../electron/engine/target-flags.ts';
 import { VERSION } from '../electron/engine/version.ts';
 import { messageOf } from '../shared/format.ts';
+import { LEVELS } from '../shared/rules/rule.ts';
+import { TARGET_IDS } from '../shared/targets/ids.ts';
 import { EXIT, exit, printDiagnosis, warn } from './output.ts';
 
 const TARGET_HELP = `
@@ -13,7 +15,7 @@ TARGET is "-- COMMAND [ARG…]", "--url URL" or "--server NAME".`;
 const EXIT_HELP = `
 Exit codes:
   0  fine
-  1  the server answered with an error, or listed something invalid
+  1  the server answered with an error, listed something invalid, or failed a check
   2  wrong usage or an unreadable file
   3  the server could not be reached, died or did not answer`;
 
@@ -77,6 +79,25 @@ serverCommand(
   .option('--raw', 'send the text as it is, and print what comes back')
   .option('--follow <seconds>', 'keep printing notifications for this long', parseSeconds)
   .action(async (method, flags) => exit(await (await import('./send.ts')).send(method, flags, words)));
+
+serverCommand(
+  'check',
+  '[FILE] ',
+  'find what hosts and model APIs will reject, in a server, a capture or a JSON file of tools; calls no tool',
+  'check --for claude-code,openai -- node server.js',
+  'check tools.json --against released.tapline --format sarif',
+)
+  .argument('[file]', 'a capture or a JSON file of tools, in place of a TARGET')
+  .option('--for <ids>', `only these targets, whose rejections are then errors: ${TARGET_IDS.join(', ')}`, collect)
+  .option('--against <file>', 'an earlier capture or file of tools, to find breaking changes')
+  .addOption(new Option('--fail-on <level>', 'the least severity that exits with 1').choices(LEVELS).default('error'))
+  .addOption(new Option('--format <format>', 'how to print the findings').choices(['text', 'json', 'sarif', 'junit']))
+  .option('--silence <rule[:tool]>', 'leave out a rule, or its findings on one tool; repeatable', collect)
+  .option(
+    '--export <api>',
+    "print the tools in an API's format instead: anthropic, openai-chat, openai-responses, gemini or bedrock",
+  )
+  .action(async (file, flags) => exit(await (await import('./check.ts')).check(file, flags, words)));
 
 program
   .command('show')

@@ -56,11 +56,11 @@ export function status(text?: string): void {
   process.stderr.write(hasStatusLine ? line.slice(0, (process.stderr.columns || 80) - 1) : `${line}\n`);
 }
 
-export function printDiagnosis({ message, evidence }: Diagnosis): void {
+export function printDiagnosis({ message, evidence, fix }: Diagnosis): void {
   const facts = evidence.map(([label, text]) =>
     text.includes('\n') ? `\n  ${label}:\n${text.replace(/^/gm, '    ')}` : `\n  ${label}: ${text}`,
   );
-  warn(message + facts.join(''));
+  warn(message + facts.join('') + (fix ? `\n  Fix: ${fix}` : ''));
 }
 
 /** Lets the output drain first, which a bare process.exit does not for a pipe. */

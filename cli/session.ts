@@ -2,16 +2,17 @@
 import os from 'node:os';
 import { type ResolvedTarget, resolveTarget } from '../electron/engine/arguments.ts';
 import { loginsInMemory } from '../electron/engine/auth/login.ts';
+import { Excerpt } from '../electron/engine/capture/excerpt.ts';
 import { Recorder } from '../electron/engine/capture/recorder.ts';
 import { maskerFor } from '../electron/engine/capture/target-masker.ts';
 import { Connection, type ConnectionOptions } from '../electron/engine/client/connection.ts';
-import { UsageError } from '../electron/engine/failure.ts';
+import { Failure, UsageError } from '../electron/engine/failure.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
 import { within } from '../electron/engine/waiting.ts';
 import { PROBLEMS } from '../shared/capture/problems.ts';
 import { clip } from '../shared/format.ts';
 import { JsonSpan } from '../shared/json/span.ts';
-import { type Concealed, missingSecrets, revealTarget } from '../shared/secrets/conceal.ts';
+import { type Concealed, concealTarget, missingSecrets, revealTarget } from '../shared/secrets/conceal.ts';
 import { variableOf } from '../shared/secrets/masker.ts';
 import { splitAssignment } from '../shared/servers/command-line.ts';
 import { type AnswerFlags, terminalAsker } from './answers.ts';
@@ -49,20 +50,25 @@ function withSecrets({ settings: { target }, secrets = {} }: ResolvedTarget, fla
 }
 
 export interface Work extends Pick<ConnectionOptions, 'onNotification' | 'onFrame'> {
+  onTarget?(resolved: ResolvedTarget): void;
   run(connection: Connection, interrupted: AbortSignal): Promise<ExitCode>;
 }
 
 export async function withServer(flags: SessionFlags, words: string[], work: Work): Promise<ExitCode> {
   const resolved = await resolveTarget(flags, words, process.cwd());
   if (!resolved) throw new UsageError('Name the server: put its command after --, or use --url URL or --server NAME.');
+  work.onTarget?.(resolved);
   const concealed = withSecrets(resolved, flags);
   const settings = { ...resolved.settings, target: revealTarget(concealed) };
   const ask = terminalAsker(flags, settings.timeoutSeconds * 1000);
   const masker = maskerFor(concealed);
   maskStderr((text) => masker.text(text));
+  const excerpt = new Excerpt();
   const recorder = new Recorder(
     masker,
     flags.record === undefined ? undefined : recordTo(flags.record, resolved.settings),
+    undefined,
+    excerpt,
   );
 
   let hasWarnedOfNoise = false;
@@ -126,6 +132,10 @@ export async function withServer(flags: SessionFlags, words: string[], work: Wor
     await connection.open().finally(() => clearTimeout(slowStart));
     status();
     return await (running = work.run(connection, interrupted.signal));
+  } catch (error) {
+    if (error instanceof Failure && !interruption)
+      error.fix = (await import('./advice.ts')).adviceOn(concealTarget(settings.target).target, excerpt.records);
+    throw error;
   } finally {
     await (interruption ?? finish('The command is done.'));
   }

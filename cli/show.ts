@@ -95,7 +95,7 @@ export async function show(
 
   const damaged = reader.timeline.problems.get('unreadable');
   if (damaged) {
-    const line = reader.lineNumberOf(reader.timeline.rows.first.get(damaged.row));
+    const [line] = reader.lineNumbersOf([reader.timeline.rows.first.get(damaged.row)]).values();
     warn(
       `${file} has ${plural(damaged.count, 'damaged line')}, first at line ${line}. The records around ${damaged.count === 1 ? 'it' : 'them'} are whole.`,
     );

@@ -7,13 +7,16 @@ import type { ServerSettings } from '../shared/servers/settings.ts';
 import { api, bridge } from './api.ts';
 
 export type CatalogTab = 'tools' | 'resources' | 'prompts';
-export type Tab = 'timeline' | CatalogTab | 'compose';
+export type Tab = 'timeline' | CatalogTab | 'check' | 'compose';
 
 /** The choices made for one server or capture: with each catalog tab, the entry that is open. */
 export interface Place extends Partial<Record<CatalogTab, string>> {
   tab: Tab;
   filter: string;
   resultTab?: string;
+  checkView?: string;
+  /** The capture whose tools this one's are compared with. */
+  against?: string;
   /** The run that a tool's result shows in place of its latest: one run's id, or the key of a saved call. */
   shownRun?: string;
   /** The composer's last message. */

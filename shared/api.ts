@@ -3,9 +3,13 @@ import type { CaptureQueries } from './capture/view.ts';
 import type { Difference } from './compare/json-diff.ts';
 import type { Export, ExportFormat } from './hosts/write-config.ts';
 import type { Ask, AskAnswer } from './protocol/asks.ts';
+import type { Counts, Group, Outcome, Silence } from './rules/findings.ts';
+import type { Level } from './rules/rule.ts';
 import type { Violation } from './schema/validate.ts';
 import type { SavedCall } from './servers/saved-calls.ts';
 import type { ServerSettings, Target } from './servers/settings.ts';
+import type { ApiFormat } from './targets/export.ts';
+import type { TargetId } from './targets/ids.ts';
 
 export type ServerState = 'stopped' | 'starting' | 'ready' | 'stopping' | 'failed';
 
@@ -17,6 +21,7 @@ export interface ServerEntry {
   source?: ServerSource;
   /** The files and folders whose change restarts it. */
   watch?: string[];
+  silenced?: Silence[];
   /** Whether the user has seen what would run, as it now is. */
   isApproved: boolean;
   /** Goes up when its history or its saved calls change. */
@@ -140,6 +145,7 @@ export interface Verdict {
   violations: Violation[];
   /** Why nothing is known. */
   unchecked?: string;
+  isLate?: boolean;
 }
 
 export type ConfigSource = { file: string } | { text: string };
@@ -219,7 +225,31 @@ export interface HostCommands {
   exportServer(id: string, format: ExportFormat, isSse: boolean): Export;
 }
 
-export type Commands = AppCommands & ServerCommands & SessionCommands & CallCommands & HostCommands;
+export interface CheckSummary {
+  /** False while records are still being checked. */
+  isDone: boolean;
+  /** Without the findings that hold for some targets only. */
+  counts: Counts;
+  /** Each with its first findings. */
+  groups: (Group & { total: number })[];
+  tools: { name: string; tokens: number; worst?: Level; outcomes?: Outcome[] }[];
+}
+
+export interface ToolCheck {
+  groups: Group[];
+  original?: string;
+  asSeen?: string;
+}
+
+export interface CheckCommands {
+  check(path: string, against: string | null): CheckSummary;
+  /** With a target, why it alters or rejects the tool. With none, the findings that hold everywhere. */
+  checkTool(path: string, tool: string, target: TargetId | null): ToolCheck;
+  exportTools(path: string, format: ApiFormat): string;
+  setSilenced(id: string, silenced: Silence[]): void;
+}
+
+export type Commands = AppCommands & ServerCommands & SessionCommands & CallCommands & HostCommands & CheckCommands;
 
 /** The same queries, each taking the capture's path first. */
 export type Queries = {

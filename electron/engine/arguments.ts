@@ -1,7 +1,8 @@
-/** The arguments that name a server. The command line and `electron .` take the same ones. */
 import path from 'node:path';
 import { Command } from 'commander';
 import type { Era } from '../../shared/protocol/revisions.ts';
+/** The arguments that name a server. The command line and `electron .` take the same ones. */
+import type { Silence } from '../../shared/rules/findings.ts';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
 import { labelsIn, type Secrets, variableOf } from '../../shared/secrets/masker.ts';
 import { splitAssignment } from '../../shared/servers/command-line.ts';
@@ -71,6 +72,7 @@ export interface ResolvedTarget {
   secrets?: Secrets;
   savedId?: string;
   knownEra?: Era;
+  silenced?: Silence[];
 }
 
 /** Undefined when the arguments name no server. */
@@ -103,6 +105,7 @@ export async function resolveTarget(
       settings: flagged(saved.settings),
       secrets: secretsFor(saved.settings, variables),
       savedId: saved.id,
+      silenced: saved.silenced,
       knownEra: flags.protocol ? undefined : saved.era,
     };
   }

@@ -27,6 +27,7 @@ export function validate(schema: string, value: string): Verdict {
     const isLate = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
     return {
       violations: [],
+      isLate,
       unchecked: isLate
         ? `checking took over ${DEADLINE_MS / 1000} s`
         : `the schema cannot be used: ${messageOf(error).split(/\n| +Absolute URI/)[0]}`,

@@ -5,6 +5,7 @@ import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { LIST_NAMES } from '../../shared/protocol/catalog.ts';
 import { appCommands } from './commands/app.ts';
 import { callCommands } from './commands/calls.ts';
+import { checkCommands } from './commands/check.ts';
 import { type Handlers, index, text } from './commands/handlers.ts';
 import { hostCommands } from './commands/hosts.ts';
 import { serverCommands } from './commands/servers.ts';
@@ -42,6 +43,7 @@ export function dispatcherFor(workspace: Workspace): Dispatch {
     ...serverCommands(workspace),
     ...sessionCommands(workspace),
     ...callCommands(workspace),
+    ...checkCommands(workspace),
     ...hostCommands(workspace),
   };
   const run = (method: string, args: unknown[]): unknown => {

@@ -20,6 +20,8 @@ export type Stage =
 export class Failure extends Error implements Diagnosis {
   /** The HTTP status that came with it. */
   status?: number;
+  /** What to change, where the rules have been asked. */
+  fix?: string;
 
   constructor(
     readonly stage: Stage,

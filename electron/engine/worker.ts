@@ -4,13 +4,18 @@ import { createBirpc } from 'birpc';
 import type { RunPlace, Verdict } from '../../shared/api.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { type Difference, jsonDiff } from '../../shared/compare/json-diff.ts';
+import type { Silence } from '../../shared/rules/findings.ts';
 import { Masker, type Secrets } from '../../shared/secrets/masker.ts';
 import { digest, pack, type PackedDigest, type WireLine } from './capture/digest.ts';
+import { CheckViews } from './check/check-views.ts';
 import { validate } from './checks.ts';
 import { OpenViews } from './view/open-views.ts';
 
 export interface WorkerMethods {
-  query(path: string, name: keyof CaptureQueries, args: unknown[]): unknown;
+  query(path: string, name: keyof CaptureQueries, args: unknown[], silenced: Silence[]): unknown;
+  check: CheckViews['summary'];
+  checkTool: CheckViews['tool'];
+  exportTools: CheckViews['export'];
   refresh(path: string): void;
   close(path: string): void;
   validate(schema: string, json: string): Verdict;
@@ -25,6 +30,8 @@ export interface WorkerEvents {
 
 const views = new OpenViews((path) => void engine.changed(path));
 
+const checks = new CheckViews(views);
+
 /** A digest's bytes move to the other thread instead of being copied. */
 function movable(answer: Partial<PackedDigest> | undefined): ArrayBuffer[] {
   return answer?.records
@@ -34,7 +41,10 @@ function movable(answer: Partial<PackedDigest> | undefined): ArrayBuffer[] {
 
 const engine = createBirpc<WorkerEvents, WorkerMethods>(
   {
-    query: (path, name, args) => views.query(path, name, args),
+    query: (...args) => views.query(...args),
+    check: (request) => checks.summary(request),
+    checkTool: (...args) => checks.tool(...args),
+    exportTools: (...args) => checks.export(...args),
     refresh: (path) => views.refresh(path),
     close: (path) => views.close(path),
     validate,

@@ -4,11 +4,13 @@ import path from 'node:path';
 import type { AppEvent, AppState, Selection } from '../../shared/api.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { messageOf } from '../../shared/format.ts';
+import type { Silence } from '../../shared/rules/findings.ts';
 import type { OpenRequest } from './arguments.ts';
 import { Background } from './background.ts';
 import { CaptureFile } from './capture/capture-file.ts';
 import { readHeader } from './capture/header.ts';
 import { CaptureLibrary, newCapturePath } from './capture/library.ts';
+import type { ManagedServer } from './servers/managed-server.ts';
 import { ServerList } from './servers/server-list.ts';
 import type { SavedServer } from './servers/store.ts';
 import type { Keychain } from './servers/vault.ts';
@@ -85,7 +87,17 @@ export class Workspace {
   }
 
   query(file: string, name: keyof CaptureQueries, args: unknown[]): Promise<unknown> {
-    return this.background.worker.query(this.checkedCapture(file), name, args);
+    return this.background.worker.query(this.checkedCapture(file), name, args, this.silencedIn(file));
+  }
+
+  /** The saved server that a capture is of. */
+  ownerOf(file: string): ManagedServer | undefined {
+    const id = this.library.get(file)?.server;
+    return this.servers.all.find(({ record }) => record.saved.id === id);
+  }
+
+  silencedIn(file: string): Silence[] {
+    return this.ownerOf(file)?.record.saved.silenced ?? [];
   }
 
   state(): AppState {

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
-import { oneLine, plural } from '../../shared/format.ts';
+import { formatCount, oneLine, plural } from '../../shared/format.ts';
 import type { CatalogItem } from '../../shared/protocol/catalog.ts';
+import { useSummary } from '../check/use-check.ts';
 import { Empty } from '../ui/note.tsx';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
 
@@ -18,6 +19,7 @@ export function CatalogList({
   onChoose(index: number): void;
 }): ReactNode {
   const [search, setSearch] = useState('');
+  const checked = useSummary()?.tools;
   const list = useRef<VirtualListHandle>(null);
   const texts = useMemo(
     () =>
@@ -73,6 +75,8 @@ export function CatalogList({
         {(position) => {
           const index = matches[position]!;
           const { name, title, description, hint, icon, problems } = items[index]!;
+          const { worst = problems.length > 0 ? 'warning' : 'note', tokens } =
+            (noun === 'tool' && checked?.[index]?.name === name && checked?.[index]) || {};
           const label = oneLine(name ?? `Entry ${index + 1}, with no name`, 200);
           return (
             // The list's own keys move the selection.
@@ -89,14 +93,17 @@ export function CatalogList({
               <div className="line">
                 {icon && <img className="icon" src={icon} alt="" />}
                 <span className="clipped">{label}</span>
-                {problems.length > 0 && (
-                  <span className="warning" title="Not valid">
+                {worst !== 'note' && (
+                  <span className={worst} title="It has findings">
                     ▲
                   </span>
                 )}
               </div>
               <small className="dim clipped">
-                {oneLine([hint, description ?? title].filter(Boolean).join(' · '), 120)}
+                {oneLine(
+                  [hint, tokens && `≈${formatCount(tokens)} tokens`, description ?? title].filter(Boolean).join(' · '),
+                  120,
+                )}
               </small>
             </div>
           );

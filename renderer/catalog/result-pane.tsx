@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { CallOutcome } from '../../shared/capture/view.ts';
 import { formatBytes, formatCount, formatDuration, plural } from '../../shared/format.ts';
+import { estimateTokens } from '../../shared/rules/tool.ts';
 import { api } from '../api.ts';
 import { RawView } from '../detail/raw-view.tsx';
 import { DiffLines } from '../loop/differences.tsx';
@@ -20,7 +21,6 @@ interface ResultTab {
   content?: ReactNode;
 }
 
-const CHARACTERS_IN_TOKEN = 4;
 const TABS: ResultTab[] = [
   { id: 'result', name: 'Result' },
   { id: 'raw', name: 'Raw' },
@@ -53,7 +53,7 @@ function Outcome({
         {reply && (
           <span title="An estimate: the reply's characters, divided by four">
             {' '}
-            · ≈{formatCount(Math.ceil(reply.length / CHARACTERS_IN_TOKEN))} tokens
+            · ≈{formatCount(estimateTokens(reply.length))} tokens
           </span>
         )}{' '}
         ·{' '}

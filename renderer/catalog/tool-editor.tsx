@@ -6,6 +6,7 @@ import { exampleOf } from '../../shared/schema/example.ts';
 import { argumentsOf, type Draft, draftFrom, EMPTY_DRAFT, inView } from '../../shared/schema/form.ts';
 import { FormModel } from '../../shared/schema/model.ts';
 import { api } from '../api.ts';
+import { ToolFindings } from '../check/tool-findings.tsx';
 import { Form } from '../form/form.tsx';
 import { useViolations } from '../form/use-violations.ts';
 import { ToolResults } from '../loop/tool-results.tsx';
@@ -108,6 +109,7 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
       ) : (
         <div className="body stack">
           <About item={item} />
+          <ToolFindings session={session} tool={name} />
           {definition && (
             <Form
               model={model}

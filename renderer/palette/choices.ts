@@ -62,6 +62,7 @@ export function appChoices({ servers, captures }: AppState, session: Session | u
     'tools',
     'resources',
     'prompts',
+    'check',
     ...(session?.server ? (['compose'] as const) : []),
   ] as const;
   return {

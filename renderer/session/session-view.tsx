@@ -1,10 +1,12 @@
 import './session.css';
 import type { ReactNode } from 'react';
-import { formatCount } from '../../shared/format.ts';
+import { formatCount, plural } from '../../shared/format.ts';
 import type { ListName } from '../../shared/protocol/catalog.ts';
 import { startServer } from '../actions.ts';
 import { AskDock } from '../asks/ask-dock.tsx';
 import { CatalogView } from '../catalog/catalog-view.tsx';
+import { CheckView } from '../check/check-view.tsx';
+import { CheckContext, useCheck } from '../check/use-check.ts';
 import { ComposeView } from '../compose/compose-view.tsx';
 import { setPlace, type Tab, usePlace } from '../store.ts';
 import { TimelineView } from '../timeline/timeline-view.tsx';
@@ -15,6 +17,7 @@ import type { Selected, Session } from './session.ts';
 
 function View({ tab, session }: { tab: Tab; session: Session }): ReactNode {
   if (tab === 'timeline') return <TimelineView session={session} />;
+  if (tab === 'check') return <CheckView session={session} />;
   return tab === 'compose' ? <ComposeView session={session} /> : <CatalogView key={tab} tab={tab} session={session} />;
 }
 
@@ -47,20 +50,30 @@ export function SessionView({
     const counts = lists.flatMap((list) => session?.overview.lists[list]?.count ?? []);
     return counts.length > 0 ? formatCount(counts.reduce((sum, count) => sum + count)) : undefined;
   };
-  const tabs: { id: Tab; name: string; count?: string }[] = [
+  const check = useCheck(session);
+  const tally = (['error', 'warning'] as const).map((level) => {
+    const count = check.value?.counts[level];
+    return count ? (
+      <b key={level} className={level} title={plural(count, level)}>
+        {formatCount(count)}{' '}
+      </b>
+    ) : undefined;
+  });
+  const tabs: { id: Tab; name: string; count?: ReactNode }[] = [
     { id: 'timeline', name: 'Timeline' },
     { id: 'tools', name: 'Tools', count: countOf('tools') },
     { id: 'resources', name: 'Resources', count: countOf('resources', 'resourceTemplates') },
     { id: 'prompts', name: 'Prompts', count: countOf('prompts') },
+    { id: 'check', name: 'Check', count: tally },
     ...(selected.server ? [{ id: 'compose', name: 'Compose' } as const] : []),
   ];
   return (
-    <>
+    <CheckContext value={check}>
       <SessionHeader selected={selected} overview={session?.overview} />
       <Tabs label="Views" tabs={tabs} current={tab} onChange={(id) => setPlace({ tab: id })}>
         {session ? <View tab={tab} session={session} /> : <Placeholder selected={selected} error={error} />}
       </Tabs>
       {selected.server && <AskDock server={selected.server} />}
-    </>
+    </CheckContext>
   );
 }

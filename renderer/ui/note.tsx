@@ -9,11 +9,12 @@ export function Note({
   note: Partial<NoteData> & Pick<NoteData, 'severity' | 'title'>;
   children?: ReactNode;
 }): ReactNode {
-  const { severity, title, text, evidence = [] } = note;
+  const { severity, title, text, evidence = [], fix } = note;
   return (
     <div className="note" role="note" data-severity={severity}>
       <h3>{escapeControls(title)}</h3>
-      {text && <p>{text}</p>}
+      {text && <p>{escapeControls(text)}</p>}
+      {fix && <p className="fix">{escapeControls(fix)}</p>}
       {evidence.length > 0 && (
         <dl>
           {evidence.map(([label, fact], index) => (

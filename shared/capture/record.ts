@@ -64,6 +64,7 @@ export type Evidence = [label: string, text: string];
 export interface Diagnosis {
   message: string;
   evidence: Evidence[];
+  fix?: string;
 }
 
 export function evidenceOf(record: CaptureRecord): Evidence[] {

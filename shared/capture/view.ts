@@ -40,6 +40,7 @@ export interface Note {
   title: string;
   text: string;
   evidence: Evidence[];
+  fix?: string;
 }
 
 /** One record of a row. */
@@ -126,6 +127,8 @@ export interface Overview {
   /** Why the latest connection failed. */
   failure?: { row: number; note: Note };
   problems: { id: ProblemId; count: number; row: number }[];
+  /** Changes once the rules have caught up with new findings. */
+  checked: string;
   /** `revision` changes whenever the list does. */
   lists: Partial<Record<ListName, { count: number; revision: number }>>;
   latency?: { p50: number; p95: number };

@@ -42,6 +42,10 @@ export class CaptureLibrary {
     return [...this.entries.values()].toSorted((a, b) => b.started - a.started);
   }
 
+  get(file: string): CaptureEntry | undefined {
+    return this.entries.get(file);
+  }
+
   has(file: string): boolean {
     return this.entries.has(file);
   }

@@ -99,13 +99,22 @@ export class CaptureReader {
     return this.gistOf(entry, record, text, frameOf(record, text));
   }
 
-  /** Counts from the start of the file, so it is for the odd message only. */
-  lineNumberOf(entry: number): number {
-    const target = this.timeline.entries.offset.get(entry);
+  /** By entry. It counts from the start of the file, so ask for all at once. */
+  lineNumbersOf(entries: number[]): Map<number, number> {
+    const offsetOf = (entry: number): number => this.timeline.entries.offset.get(entry);
+    const wanted = [...new Set(entries)].toSorted((a, b) => b - a);
+    const numbers = new Map<number, number>();
     let number = 1;
-    for (let offset = 0; offset < target;)
-      offset = this.file.visitLines(offset, (place) => (number += Number(place.offset < target)));
-    return number;
+    for (let offset = 0, next = -1; wanted.length > 0 && next !== offset;) {
+      next = offset;
+      offset = this.file.visitLines(offset, (place) => {
+        while (wanted.length > 0 && offsetOf(wanted.at(-1)!) <= place.offset) numbers.set(wanted.pop()!, number);
+        number++;
+      });
+    }
+    // The last line may have no line feed.
+    for (const entry of wanted) numbers.set(entry, number);
+    return numbers;
   }
 
   private lineAt(place: Place, bytes?: Buffer): string {

@@ -6,12 +6,14 @@ import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { Masker, Secrets } from '../../../shared/secrets/masker.ts';
 import type { CaptureFile } from './capture-file.ts';
 import { digest, type PackedDigest, unpack, type WireLine } from './digest.ts';
+import type { Excerpt } from './excerpt.ts';
 
 /** Digests a line on another thread. */
 export type Offload = (line: WireLine, secrets: Secrets) => Promise<PackedDigest>;
 
 /** Digesting this much takes about one screen frame. */
 const OFFLOAD_BYTES = 1_000_000;
+const EXCERPT_LINE_BYTES = 16_384;
 
 export class Recorder {
   private readonly origin = performance.now();
@@ -25,6 +27,7 @@ export class Recorder {
     readonly masker: Masker,
     private readonly file?: CaptureFile,
     private readonly offload?: Offload,
+    private readonly excerpt?: Excerpt,
   ) {}
 
   now(): number {
@@ -43,8 +46,11 @@ export class Recorder {
     if (this.backlog) this.backlog.push(() => this.line(line, deliver));
     else if (this.offload && line.chunks.reduce((sum, { length }) => sum + length, 0) > OFFLOAD_BYTES)
       void this.largeLine(line, this.offload, deliver);
-    else if (deliver || this.file?.isRecording) {
-      const { pieces, records } = digest(line, this.file?.isRecording ? this.masker : undefined);
+    else if (deliver || this.file?.isRecording || this.excerpt) {
+      const isShort = line.chunks.length < 3 && line.chunks.every(({ length }) => length < EXCERPT_LINE_BYTES);
+      const isExcerpted = this.excerpt !== undefined && isShort && (!deliver || this.excerpt.isOpening);
+      const { pieces, records } = digest(line, this.file?.isRecording || isExcerpted ? this.masker : undefined);
+      if (isExcerpted) this.excerpt!.add(records);
       this.write(records);
       if (deliver) for (const piece of pieces) deliver(piece);
     }
@@ -54,9 +60,11 @@ export class Recorder {
     const record: CaptureRecord = { t: this.now(), from: 'tapline', kind: 'event', conn, event, raw: text, data };
     const safe = { ...record, raw: this.masker.text(text), data: data && this.masker.value(data) };
     const line = JSON.stringify(safe);
-    this.inOrder(() =>
-      this.write(`${line === JSON.stringify(record) ? line : JSON.stringify({ ...safe, masked: true })}\n`),
-    );
+    const written = `${line === JSON.stringify(record) ? line : JSON.stringify({ ...safe, masked: true })}\n`;
+    this.inOrder(() => {
+      this.excerpt?.add(written);
+      this.write(written);
+    });
   }
 
   /** Runs once everything recorded so far has been handed on. */

@@ -80,13 +80,14 @@ export class ManagedServer {
 
   get entry(): ServerEntry {
     const { state, pid, ending, recording, record } = this;
-    const { id, settings, demo = false, era, source, watch } = record.saved;
+    const { id, settings, demo = false, era, source, watch, silenced } = record.saved;
     return {
       id,
       settings,
       demo,
       source,
       watch,
+      silenced,
       state,
       pid,
       ending,

@@ -6,6 +6,7 @@ import * as z from 'zod/mini';
 import type { ServerSource } from '../../../shared/api.ts';
 import { asObject } from '../../../shared/json/value.ts';
 import type { Era } from '../../../shared/protocol/revisions.ts';
+import type { Silence } from '../../../shared/rules/findings.ts';
 import type { ServerSettings } from '../../../shared/servers/settings.ts';
 import { dataFolder, filesIn, readJson, writeJson } from '../data-folder.ts';
 import { reasonOf } from '../failure.ts';
@@ -28,6 +29,7 @@ export interface SavedServer {
   callsFile?: string;
   /** The keys of saved calls that may be run again automatically. */
   allowedCalls?: string[];
+  silenced?: Silence[];
   era?: Era;
   /** The bundled demo, whose command depends on where Tapline is installed. */
   demo?: boolean;
@@ -41,6 +43,7 @@ const fileSchema = z.object({
   watch: z.optional(z.array(z.string())),
   callsFile: z.optional(z.string()),
   allowedCalls: z.optional(z.array(z.string())),
+  silenced: z.optional(z.array(z.object({ rule: z.string(), tool: z.optional(z.string()) }))),
   sealedLogin: z.optional(z.string()),
   era: z.optional(z.enum(['legacy', 'modern'])),
   demo: z.optional(z.boolean()),

@@ -20,7 +20,10 @@ import { type JsonPage, pageOf, treeOf } from '../../../shared/json/tree.ts';
 import { syntaxProblem } from '../../../shared/json/value.ts';
 import type { CatalogItem, ListName } from '../../../shared/protocol/catalog.ts';
 import { type Identity, identityOf } from '../../../shared/protocol/identity.ts';
+import type { Silence } from '../../../shared/rules/findings.ts';
 import { type CaptureReader, sizeOf } from '../capture/reader.ts';
+import { Checker } from '../check/checker.ts';
+import { withFindings, withMark } from '../check/row-findings.ts';
 import { notesOnCall } from '../checks.ts';
 import { catalogChangesOf, catalogOf, definitionsOf } from './catalog-view.ts';
 import { describeRow } from './describe-row.ts';
@@ -32,9 +35,13 @@ import { sliceHex, sliceString, sliceText } from './slices.ts';
 
 /** The status bar's percentiles are over this many of the latest calls. */
 const LATENCY_SAMPLE = 1000;
+const CHECKED_AT_ONCE = 1000;
 const MAX_NAMES = 5000;
 
 export class CaptureView implements CaptureQueries {
+  readonly checker: Checker;
+  silenced: Silence[] = [];
+  private checked = '';
   private filter: RowFilter;
   private query = '';
   private isIndexed = false;
@@ -42,6 +49,19 @@ export class CaptureView implements CaptureQueries {
 
   constructor(readonly reader: CaptureReader) {
     this.filter = new RowFilter(reader, []);
+    this.checker = new Checker(reader);
+  }
+
+  /** Says whether the findings may have changed since the last time. */
+  markChecked(): boolean {
+    const { problems, session } = this.reader.timeline;
+    const before = this.checked;
+    this.checked = [
+      this.checker.revision,
+      session.lists.tools?.entries.at(-1),
+      ...Array.from(problems.values(), ({ count }) => count),
+    ].join();
+    return this.checked !== before;
   }
 
   /** Does one slice of indexing or searching. False when there is nothing more for now. */
@@ -69,8 +89,11 @@ export class CaptureView implements CaptureQueries {
       phases: session.phases(),
       identity: this.currentIdentity(),
       failure:
-        failureRow === undefined ? undefined : { row: failureRow, note: noteOfEvent(reader, failureRow, 'error') },
+        failureRow === undefined
+          ? undefined
+          : { row: failureRow, note: this.explained([noteOfEvent(reader, failureRow, 'error')], failureRow)[0]! },
       problems: Array.from(problems, ([id, seen]) => ({ id, ...seen })),
+      checked: this.checked,
       lists: Object.fromEntries(lists),
       latency: this.latency(),
     };
@@ -81,7 +104,7 @@ export class CaptureView implements CaptureQueries {
     const total = filter.count;
     const start = Math.max(0, Math.min(wantedStart < 0 ? total : wantedStart, total - count));
     const rows = Array.from({ length: Math.min(count, total - start) }, (_, index) =>
-      describeRow(this.reader, filter.at(start + index)),
+      withMark(describeRow(this.reader, filter.at(start + index)), this.checker, this.silenced),
     );
     return { total, start, rows, searching: filter.isSearching };
   }
@@ -121,7 +144,14 @@ export class CaptureView implements CaptureQueries {
         }
       : undefined;
     const http = httpDetailOf(reader, row, (entry, role) => this.part(entry, role));
-    return { row: describeRow(reader, row), notes: notesOf(reader, row), parts, partCount, request, http };
+    return {
+      row: describeRow(reader, row),
+      notes: this.explained(notesOf(reader, row), row),
+      parts,
+      partCount,
+      request,
+      http,
+    };
   }
 
   children(entry: number, container: number, after: number): JsonPage {
@@ -196,6 +226,12 @@ export class CaptureView implements CaptureQueries {
     const command = curlOf(this.reader, row);
     if (!command) throw new Error('This row has no HTTP request.');
     return command;
+  }
+
+  private explained(notes: Note[], row: number): Note[] {
+    // A short capture is checked at once, so that a failure never shows without its cure.
+    if (this.checker.behind < CHECKED_AT_ONCE) while (this.checker.advance());
+    return withFindings(notes, this.reader, this.checker, row, this.silenced);
   }
 
   /** Newest first. */

@@ -1,6 +1,7 @@
 /** The captures that are open, each indexed and searched in slices between the questions about it. */
 import fs from 'node:fs';
 import type { CaptureQueries } from '../../../shared/capture/view.ts';
+import type { Silence } from '../../../shared/rules/findings.ts';
 import { CaptureReader } from '../capture/reader.ts';
 import { CaptureView } from './capture-view.ts';
 
@@ -11,6 +12,7 @@ const BUSY_PAUSE_MS = 120;
 const BUSY_ENTRIES = 200;
 /** A flood that pauses this long has probably ended. */
 const SETTLED_MS = 20;
+const CHECK_PAUSE_MS = 250;
 const MAX_VIEWS = 32;
 const MAX_IDLE_ENTRIES = 1_000_000;
 
@@ -20,6 +22,7 @@ interface Open {
   announcedEntries: number;
   announcedAt: number;
   announcement?: NodeJS.Timeout;
+  checking?: NodeJS.Timeout;
 }
 
 export class OpenViews {
@@ -28,18 +31,23 @@ export class OpenViews {
 
   constructor(private readonly changed: (path: string) => void) {}
 
-  query(path: string, name: keyof CaptureQueries, args: unknown[]): unknown {
+  query(path: string, name: keyof CaptureQueries, args: unknown[], silenced: Silence[]): unknown {
     const open = this.open.get(path) ?? this.load(path);
     this.open.delete(path);
     this.open.set(path, open);
+    open.view.silenced = silenced;
     const answer = (open.view[name] as (...args: unknown[]) => unknown)(...args);
     if (open.view.isSearching) this.schedule(path, open);
     return answer;
   }
 
+  get(path: string): CaptureView {
+    return (this.open.get(path) ?? this.load(path)).view;
+  }
+
   /** A view with all of its file indexed. */
   whole(path: string): CaptureView {
-    const { view } = this.open.get(path) ?? this.load(path);
+    const view = this.get(path);
     while (view.reader.advance());
     return view;
   }
@@ -58,6 +66,7 @@ export class OpenViews {
   close(path: string): void {
     const open = this.open.get(path);
     clearTimeout(open?.announcement);
+    clearTimeout(open?.checking);
     open?.view.reader.file.close();
     this.open.delete(path);
   }
@@ -85,6 +94,19 @@ export class OpenViews {
     setImmediate(() => this.work(path, open));
   }
 
+  /** The rules wait for the index, so that they never delay a result. */
+  private checkAfter(ms: number, path: string, open: Open): void {
+    open.checking = setTimeout(() => {
+      open.checking = undefined;
+      if (open.working) return;
+      const { view } = open;
+      const deadline = performance.now() + SLICE_MS;
+      while (view.checker.advance() && performance.now() < deadline);
+      if (view.checker.behind > 0) this.checkAfter(0, path, open);
+      else if (view.markChecked()) this.changed(path);
+    }, ms);
+  }
+
   private work(path: string, open: Open): void {
     if (this.open.get(path) !== open) return;
     open.working = false;
@@ -93,6 +115,7 @@ export class OpenViews {
     do hasMore = open.view.advance();
     while (hasMore && performance.now() < deadline);
     if (hasMore) this.schedule(path, open);
+    if (!open.checking) this.checkAfter(CHECK_PAUSE_MS, path, open);
 
     const { count } = open.view.reader.timeline.entries;
     const pause = hasMore || count - open.announcedEntries > BUSY_ENTRIES ? BUSY_PAUSE_MS : CALM_PAUSE_MS;

@@ -1,0 +1,112 @@
+import { captureSubject, fileSubject, type Subject } from '../electron/engine/check/subjects.ts';
+import type { Connection } from '../electron/engine/client/connection.ts';
+import { declaredLists, fetchList } from '../electron/engine/client/lists.ts';
+import { Failure, UsageError } from '../electron/engine/failure.ts';
+import { VERSION } from '../electron/engine/version.ts';
+import { formatCount, plural } from '../shared/format.ts';
+import { indent } from '../shared/json/write.ts';
+import { ALL_RULES, firedOnChange } from '../shared/rules/all-rules.ts';
+import { tokensOfTool } from '../shared/rules/cost-rules.ts';
+import { type Fired, groupsOf, matrixOf, rankOf, type Silence } from '../shared/rules/findings.ts';
+import { asJson, asJUnit, asSarif, asText } from '../shared/rules/reports.ts';
+import type { Catalog, Level } from '../shared/rules/rule.ts';
+import { API_FORMATS, type ApiFormat, exportCatalog } from '../shared/targets/export.ts';
+import { TARGET_IDS, type TargetId } from '../shared/targets/ids.ts';
+import { EXIT, type ExitCode, print, printDiagnosis, printJson } from './output.ts';
+import { scratchCapture } from './scratch.ts';
+import { type SessionFlags, withServer } from './session.ts';
+
+export interface CheckFlags extends SessionFlags {
+  for?: string[];
+  against?: string;
+  failOn: Level;
+  format?: 'text' | 'json' | 'sarif' | 'junit';
+  silence?: string[];
+  export?: string;
+}
+
+function oneOf<Word extends string>(flag: string, word: string, known: readonly Word[]): Word {
+  if (known.includes(word as Word)) return word as Word;
+  throw new UsageError(`${flag} does not know ${JSON.stringify(word)}. It takes ${known.join(', ')}.`);
+}
+
+function silenceOf(word: string): Silence {
+  const [, rule, tool] = /^([^:]*)(?::(.*))?$/s.exec(word)!;
+  if (ALL_RULES.some(({ id }) => id === rule)) return { rule: rule!, tool };
+  throw new UsageError(`--silence does not know the rule ${JSON.stringify(rule)}. Each finding names its own.`);
+}
+
+async function listAll(connection: Connection): Promise<ExitCode> {
+  const listings = await Promise.all(declaredLists(connection.agreement).map((name) => fetchList(connection, name)));
+  const fatal = listings.find(({ failure }) => failure && failure.stage !== 'list')?.failure;
+  if (fatal) throw fatal;
+  return EXIT.fine;
+}
+
+type Gathered = Subject & { failure?: Failure; silenced?: Silence[] };
+
+/** It only lists: no tool is called. */
+async function liveSubject(flags: CheckFlags, words: string[]): Promise<Gathered> {
+  const record = flags.record ?? scratchCapture();
+  const rest: Omit<Gathered, keyof Subject> = {};
+  try {
+    await withServer({ ...flags, record }, words, {
+      run: listAll,
+      onTarget: ({ silenced }) => (rest.silenced = silenced),
+    });
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    rest.failure = error;
+  }
+  return { ...captureSubject(record), ...rest };
+}
+
+function overviewOf({ tools }: Catalog, fired: Fired[], targets: TargetId[]): string {
+  const matrix = matrixOf(fired);
+  const tokens = tools.reduce((sum, tool) => sum + tokensOfTool(tool), 0);
+  const rows = targets.map((id) => {
+    const outcomes = tools.map(({ name }) => matrix.get(name)?.[TARGET_IDS.indexOf(id)] ?? 'accepted');
+    const cells = ['accepted', 'altered', 'rejected'].map((kind) =>
+      formatCount(outcomes.filter((one) => one === kind).length).padStart(10),
+    );
+    return `  ${id.padEnd(17)}${cells.join('')}`;
+  });
+  const heading = `${plural(tools.length, 'tool')}, about ${formatCount(tokens)} tokens by estimate`;
+  return [heading, ...(tools.length > 0 ? [`${' '.repeat(19)}  accepted   altered  rejected`, ...rows] : []), ''].join(
+    '\n',
+  );
+}
+
+export async function check(file: string | undefined, flags: CheckFlags, words: string[]): Promise<ExitCode> {
+  const targets = flags.for?.flatMap((list) => list.split(',')).map((id) => oneOf('--for', id.trim(), TARGET_IDS));
+  const api =
+    flags.export === undefined ? undefined : oneOf('--export', flags.export, Object.keys(API_FORMATS) as ApiFormat[]);
+  const silenced = (flags.silence ?? []).map(silenceOf);
+  if (file !== undefined && (words.length > 0 || flags.url || flags.server))
+    throw new UsageError('Check a file or a server, not both. To compare them, put --against before the file.');
+  const before = flags.against === undefined ? undefined : fileSubject(flags.against).catalog;
+  const subject: Gathered = file === undefined ? await liveSubject(flags, words) : fileSubject(file);
+  const { catalog, reader, failure } = subject;
+  if (api && failure) throw failure;
+  if (api) {
+    printJson(indent(exportCatalog(api, catalog.tools)));
+    return EXIT.fine;
+  }
+
+  // A server that never listed its tools has not removed them.
+  const fired = [...(before && !failure ? firedOnChange(before, catalog) : []), ...subject.fired()];
+  const groups = groupsOf(fired, { targets, silenced: [...silenced, ...(subject.silenced ?? [])] });
+  const kept = file ?? flags.record;
+  const lines = kept === undefined ? undefined : reader?.lineNumbersOf(fired.flatMap(({ entry }) => entry ?? []));
+  const checked = { groups, subject: kept ?? catalog.serverName, lines, failOn: flags.failOn, version: VERSION };
+  const format = flags.format ?? (flags.json ? 'json' : 'text');
+  if (format === 'text')
+    print(`${failure ? '' : `${overviewOf(catalog, fired, targets ?? TARGET_IDS)}\n`}${asText(checked)}`);
+  else if (format === 'junit') print(asJUnit(checked));
+  else printJson(format === 'json' ? asJson(checked) : asSarif(checked));
+  if (failure) {
+    printDiagnosis(failure);
+    return EXIT.unreachable;
+  }
+  return groups.some(({ severity }) => rankOf(severity) <= rankOf(flags.failOn)) ? EXIT.found : EXIT.fine;
+}

@@ -1,0 +1,81 @@
+/** Answers the Check tab, on the worker. */
+import type { CheckSummary, ToolCheck } from '../../../shared/api.ts';
+import { firedOnChange, firedOnNeighbours } from '../../../shared/rules/all-rules.ts';
+import { tokensOfTool } from '../../../shared/rules/cost-rules.ts';
+import { countsOf, type Fired, groupsOf, matrixOf, type Silence } from '../../../shared/rules/findings.ts';
+import type { Level } from '../../../shared/rules/rule.ts';
+import { asSeenBy } from '../../../shared/targets/as-seen.ts';
+import { type ApiFormat, exportCatalog } from '../../../shared/targets/export.ts';
+import type { TargetId } from '../../../shared/targets/ids.ts';
+import type { CaptureView } from '../view/capture-view.ts';
+import type { OpenViews } from '../view/open-views.ts';
+
+export interface CheckRequest {
+  path: string;
+  silenced: Silence[];
+  /** The captures of the user's other running servers. */
+  neighbours: string[];
+  against?: string;
+}
+
+const SENT_IN_GROUP = 100;
+
+export class CheckViews {
+  constructor(private readonly views: OpenViews) {}
+
+  summary(request: CheckRequest): CheckSummary {
+    const view = this.views.get(request.path);
+    const fired = this.firedIn(view, request);
+    const groups = groupsOf(fired, request);
+    const matrix = matrixOf(fired);
+    const worst = new Map<string | undefined, Level>();
+    for (const { severity, findings } of groups)
+      for (const { tool, targets } of findings) if (!targets && !worst.has(tool)) worst.set(tool, severity);
+    const counts = countsOf(groups.filter(({ findings }) => !findings[0]!.targets));
+    return {
+      isDone: view.checker.behind === 0,
+      counts,
+      groups: groups.map(({ rule, severity, findings }) => ({
+        rule,
+        severity,
+        findings: findings.slice(0, SENT_IN_GROUP),
+        total: findings.length,
+      })),
+      tools: view.checker.catalog.tools.map((tool) => ({
+        name: tool.name,
+        tokens: tokensOfTool(tool),
+        worst: worst.get(tool.name),
+        outcomes: matrix.get(tool.name),
+      })),
+    };
+  }
+
+  tool(request: CheckRequest, name: string, target: TargetId | null): ToolCheck {
+    const view = this.views.get(request.path);
+    const { catalog } = view.checker;
+    const tool = catalog.tools.find((one) => one.name === name);
+    const fired = this.firedIn(view, request).filter(
+      ({ found }) => found.tool === name && (target ? found.targets?.includes(target) : !found.targets),
+    );
+    return {
+      // The matrix shows a rejection even when its finding is silenced, so its reason must show too.
+      groups: groupsOf(fired, target ? {} : request),
+      original: tool?.json,
+      asSeen: tool && target ? asSeenBy(target, tool, catalog) : undefined,
+    };
+  }
+
+  export(path: string, format: ApiFormat): string {
+    return exportCatalog(format, this.views.whole(path).checker.catalog.tools);
+  }
+
+  private firedIn({ checker }: CaptureView, { neighbours, against }: CheckRequest): Fired[] {
+    const { catalog } = checker;
+    const others = neighbours.map((path) => {
+      const { serverName, tools } = this.views.get(path).checker.catalog;
+      return { serverName, names: tools.map(({ name }) => name) };
+    });
+    const changes = against ? firedOnChange(this.views.whole(against).checker.catalog, catalog) : [];
+    return [...changes, ...checker.fired, ...firedOnNeighbours(catalog, others)];
+  }
+}

@@ -1,0 +1,34 @@
+import * as z from 'zod/mini';
+import type { CheckCommands } from '../../../shared/api.ts';
+import { API_FORMATS, type ApiFormat } from '../../../shared/targets/export.ts';
+import { TARGET_IDS } from '../../../shared/targets/ids.ts';
+import type { CheckRequest } from '../check/check-views.ts';
+import type { Workspace } from '../workspace.ts';
+import { type Handlers, text } from './handlers.ts';
+
+export function checkCommands(workspace: Workspace): Handlers<CheckCommands> {
+  const { servers, background } = workspace;
+  const requestFor = (path: string, against?: string | null): CheckRequest => ({
+    path: workspace.checkedCapture(path),
+    silenced: workspace.silencedIn(path),
+    neighbours: servers.all.flatMap(({ entry: { id, capture } }) =>
+      capture && id !== workspace.ownerOf(path)?.record.saved.id && workspace.library.has(capture) ? capture : [],
+    ),
+    against: against ? workspace.checkedCapture(against) : undefined,
+  });
+  return {
+    check: [z.tuple([text, z.nullable(text)]), (path, against) => background.worker.check(requestFor(path, against))],
+    checkTool: [
+      z.tuple([text, text, z.nullable(z.enum(TARGET_IDS))]),
+      (path, tool, target) => background.worker.checkTool(requestFor(path), tool, target),
+    ],
+    exportTools: [
+      z.tuple([text, z.enum(Object.keys(API_FORMATS) as ApiFormat[])]),
+      (path, format) => background.worker.exportTools(workspace.checkedCapture(path), format),
+    ],
+    setSilenced: [
+      z.tuple([text, z.array(z.object({ rule: text, tool: z.optional(text) }))]),
+      (id, silenced) => servers.get(id).record.remember({ silenced }),
+    ],
+  };
+}
