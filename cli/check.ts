@@ -12,7 +12,7 @@ import { asJson, asJUnit, asSarif, asText } from '../shared/rules/reports.ts';
 import type { Catalog, Level } from '../shared/rules/rule.ts';
 import { API_FORMATS, type ApiFormat, exportCatalog } from '../shared/targets/export.ts';
 import { TARGET_IDS, type TargetId } from '../shared/targets/ids.ts';
-import { EXIT, type ExitCode, print, printDiagnosis, printJson } from './output.ts';
+import { EXIT, type ExitCode, print, printDiagnosis, printJson, warn } from './output.ts';
 import { scratchCapture } from './scratch.ts';
 import { type SessionFlags, withServer } from './session.ts';
 
@@ -38,19 +38,21 @@ function silenceOf(word: string): Silence {
 
 async function listAll(connection: Connection): Promise<ExitCode> {
   const listings = await Promise.all(declaredLists(connection.agreement).map((name) => fetchList(connection, name)));
-  const fatal = listings.find(({ failure }) => failure && failure.stage !== 'list')?.failure;
+  const failures = listings.flatMap(({ failure }) => failure ?? []);
+  const fatal = failures.find(({ stage }) => stage !== 'list');
   if (fatal) throw fatal;
-  return EXIT.fine;
+  for (const { message } of failures) warn(message);
+  return failures.length > 0 ? EXIT.found : EXIT.fine;
 }
 
-type Gathered = Subject & { failure?: Failure; silenced?: Silence[] };
+type Gathered = Subject & { failure?: Failure; listing?: ExitCode; silenced?: Silence[] };
 
 /** It only lists: no tool is called. */
 async function liveSubject(flags: CheckFlags, words: string[]): Promise<Gathered> {
   const record = flags.record ?? scratchCapture();
   const rest: Omit<Gathered, keyof Subject> = {};
   try {
-    await withServer({ ...flags, record }, words, {
+    rest.listing = await withServer({ ...flags, record }, words, {
       run: listAll,
       onTarget: ({ silenced }) => (rest.silenced = silenced),
     });
@@ -84,17 +86,17 @@ export async function check(file: string | undefined, flags: CheckFlags, words: 
   const silenced = (flags.silence ?? []).map(silenceOf);
   if (file !== undefined && (words.length > 0 || flags.url || flags.server))
     throw new UsageError('Check a file or a server, not both. To compare them, put --against before the file.');
-  const before = flags.against === undefined ? undefined : fileSubject(flags.against).catalog;
+  const before = flags.against === undefined ? undefined : fileSubject(flags.against).listed();
   const subject: Gathered = file === undefined ? await liveSubject(flags, words) : fileSubject(file);
   const { catalog, reader, failure } = subject;
   if (api && failure) throw failure;
   if (api) {
     printJson(indent(exportCatalog(api, catalog.tools)));
-    return EXIT.fine;
+    return subject.listing ?? EXIT.fine;
   }
 
   // A server that never listed its tools has not removed them.
-  const fired = [...(before && !failure ? firedOnChange(before, catalog) : []), ...subject.fired()];
+  const fired = [...(before && !failure ? firedOnChange(before, subject.listed()) : []), ...subject.fired()];
   const groups = groupsOf(fired, { targets, silenced: [...silenced, ...(subject.silenced ?? [])] });
   const kept = file ?? flags.record;
   const lines = kept === undefined ? undefined : reader?.lineNumbersOf(fired.flatMap(({ entry }) => entry ?? []));
@@ -108,5 +110,7 @@ export async function check(file: string | undefined, flags: CheckFlags, words: 
     printDiagnosis(failure);
     return EXIT.unreachable;
   }
-  return groups.some(({ severity }) => rankOf(severity) <= rankOf(flags.failOn)) ? EXIT.found : EXIT.fine;
+  return groups.some(({ severity }) => rankOf(severity) <= rankOf(flags.failOn))
+    ? EXIT.found
+    : (subject.listing ?? EXIT.fine);
 }

@@ -1,6 +1,9 @@
 /** What the timeline finds by itself as it pairs frames, as rules. */
 import { type ProblemId, PROBLEMS } from '../capture/problems.ts';
-import { type Rule, type RuleSet, SPEC } from './rule.ts';
+import { oneLine } from '../format.ts';
+import { asObject, asString, isObject } from '../json/value.ts';
+import { isOptionalList, listOfMethod } from '../protocol/catalog.ts';
+import { type Observer, type Rule, type RuleSet, SPEC } from './rule.ts';
 
 const MESSAGES = `${SPEC}/basic`;
 const TRANSPORTS = `${SPEC}/basic/transports`;
@@ -38,4 +41,25 @@ export const RULE_OF_PROBLEM: ReadonlyMap<ProblemId, Rule> = new Map(
   }),
 );
 
-export const FRAME_RULES: RuleSet = { name: 'Frames', rules: [...RULE_OF_PROBLEM.values()] };
+const LIST_REFUSED: Rule = {
+  id: 'frame/list-refused',
+  severity: 'error',
+  title: 'A list was answered with an error',
+  fix: 'Answer the list of each capability that the server declares, even when it is empty.',
+  source: `${SPEC}/server/tools#capabilities`,
+};
+
+const observe: Observer =
+  ({ report }) =>
+  ({ request, message }) => {
+    const { method, params } = request ?? {};
+    // A cursor may be wrong on purpose.
+    if (!listOfMethod(asString(method)) || !isObject(message?.error) || 'cursor' in asObject(params)) return;
+    if (!isOptionalList(String(method), message.error))
+      report(LIST_REFUSED, {
+        message: `${method} failed: ${oneLine(String(message.error.message), 300)}`,
+        pointer: '/error',
+      });
+  };
+
+export const FRAME_RULES: RuleSet = { name: 'Frames', rules: [...RULE_OF_PROBLEM.values(), LIST_REFUSED], observe };

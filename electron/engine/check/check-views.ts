@@ -75,7 +75,9 @@ export class CheckViews {
       const { serverName, tools } = this.views.get(path).checker.catalog;
       return { serverName, names: tools.map(({ name }) => name) };
     });
-    const changes = against ? firedOnChange(this.views.whole(against).checker.catalog, catalog) : [];
+    const changes = against
+      ? firedOnChange(this.views.whole(against).checker.listedCatalog, checker.listedCatalog)
+      : [];
     return [...changes, ...checker.fired, ...firedOnNeighbours(catalog, others)];
   }
 }

@@ -87,6 +87,22 @@ export class Checker {
     return catalog;
   }
 
+  /** For a comparison, in which a missing list would read as every tool removed. */
+  get listedCatalog(): Catalog {
+    const { header, timeline } = this.reader;
+    const declaresNone = timeline.session.handshakeRow !== undefined && !this.declaresTools;
+    if (timeline.session.lists.tools || declaresNone) return this.catalog;
+    throw new Error(`The capture of ${header.name ?? 'that server'} holds no list of tools to compare.`);
+  }
+
+  private get declaresTools(): boolean {
+    const { rows, session } = this.reader.timeline;
+    return (
+      this.reader.message(rows.last.get(session.handshakeRow!)).get('result')?.get('capabilities')?.get('tools') !==
+      undefined
+    );
+  }
+
   /** All that has been found so far. */
   get fired(): Fired[] {
     const { entries, rows, problems, session } = this.reader.timeline;

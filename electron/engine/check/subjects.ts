@@ -15,6 +15,8 @@ import { Checker } from './checker.ts';
 
 export interface Subject {
   catalog: Catalog;
+  /** Throws when a capture holds no list of tools. */
+  listed(): Catalog;
   fired(): Fired[];
   reader?: CaptureReader;
 }
@@ -27,7 +29,7 @@ export function captureSubject(file: string): Required<Subject> {
     while (checker.advance());
     return checker.fired;
   };
-  return { catalog: checker.catalog, fired, reader };
+  return { catalog: checker.catalog, listed: () => checker.listedCatalog, fired, reader };
 }
 
 function isCapture(file: string): boolean {
@@ -59,7 +61,7 @@ export function fileSubject(file: string): Subject {
   if (isCapture(file)) return captureSubject(file);
   try {
     const catalog = catalogIn(file);
-    return { catalog, fired: () => firedOnCatalog(catalog) };
+    return { catalog, listed: () => catalog, fired: () => firedOnCatalog(catalog) };
   } catch (error) {
     throw new UsageError(`Could not read ${file}: ${reasonOf(error)}`);
   }

@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { frame } from '../../../e2e/support/rules.ts';
+import { FRAME_RULES } from '../../../shared/rules/frame-rules.ts';
+import { captureSubject } from './subjects.ts';
+
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tapline-'));
+afterAll(() => fs.rmSync(folder, { recursive: true }));
+
+function firedOn(records: object[]) {
+  const file = path.join(folder, 'run.tapline');
+  fs.writeFileSync(
+    file,
+    [{ tapline: 1 }, ...records.map((one, t) => ({ t, conn: 1, ...one }))].map((one) => JSON.stringify(one)).join('\n'),
+  );
+  const { fired, reader } = captureSubject(file);
+  const all = fired();
+  const lines = reader.lineNumbersOf(all.flatMap(({ entry }) => entry ?? []));
+  reader.file.close();
+  return all
+    .filter(({ rule }) => rule.id.startsWith('frame/'))
+    .map(({ rule, count, entry }) => [rule.id, count, lines.get(entry!)]);
+}
+
+const ask = (params = {}, method = 'ping') => frame('client', { id: 1, method, params });
+const reply = (rest = {}, result = {}) => frame('server', { id: 1, result }, rest);
+const modern = { _meta: { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' } };
+const nested = (depth: number) => ({
+  raw: `{"jsonrpc":"2.0","id":1,"result":{"a":${'['.repeat(depth)}${']'.repeat(depth)}}}`,
+});
+const latin1 = Buffer.from('{"jsonrpc":"2.0","id":1,"result":{"a":"\xe9"}}', 'latin1').toString('base64');
+const clean = [ask(), reply()];
+const refusal = (code: number) => frame('server', { id: 1, error: { code, message: 'no' } });
+
+const CASES: Record<string, [fires: object[], nearMiss: object[]]> = {
+  'frame/not-json': [[ask(), { from: 'server', kind: 'noise', exchange: 1, raw: 'hello' }], clean],
+  'frame/not-json-rpc': [[ask(), reply({ raw: '{"id":1,"result":{}}' })], clean],
+  'frame/too-deep': [
+    [ask(), reply(nested(2000))],
+    [ask(), reply(nested(900))],
+  ],
+  'frame/unmatched-reply': [
+    [...clean, reply()],
+    [...clean, ...clean],
+  ],
+  'frame/id-reused': [
+    [ask(), ask()],
+    [ask(), frame('server', { id: 1, method: 'ping' })],
+  ],
+  'frame/not-utf-8': [
+    [ask(), reply({ raw: undefined, base64: latin1 })],
+    [ask(), reply({}, { a: 'é' })],
+  ],
+  'frame/missing-fields': [
+    [ask(modern, 'tools/list'), reply({}, { tools: [] })],
+    [ask({}, 'tools/list'), reply({}, { tools: [] })],
+  ],
+  'frame/bom': [[ask(), reply({ raw: `\ufeff${reply().raw}` })], clean],
+  'frame/crlf': [[ask(), reply({ end: '\r\n' })], clean],
+  'frame/no-newline': [[ask(), reply({ end: '' })], clean],
+  'frame/list-refused': [
+    [ask({}, 'tools/list'), refusal(-32603)],
+    [ask({}, 'resources/templates/list'), refusal(-32601)],
+  ],
+};
+
+test('every rule about frames has a case', () =>
+  expect(Object.keys(CASES).toSorted()).toEqual(FRAME_RULES.rules.map(({ id }) => id).toSorted()));
+
+test.each(Object.entries(CASES))('%s fires on the last line, and not on its near miss', (id, [fires, nearMiss]) => {
+  expect(firedOn(fires)).toEqual([[id, 1, fires.length + 1]]);
+  expect(firedOn(nearMiss)).toEqual([]);
+});
