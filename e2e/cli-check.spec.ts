@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, sentIn, test } from './support/cli.ts';
+import { expect, sentIn } from './support/cli.ts';
+import { test } from './support/http.ts';
 import { everything, faulty, listed, modern } from './support/servers.ts';
 
 const described = { description: 'Reads one file from the project folder.', annotations: { readOnlyHint: true } };
@@ -86,6 +87,32 @@ test('a catastrophic pattern and an exploding reference end in findings', async 
       findings.filter((one: any) => one.tool === name && one.rule.startsWith('schema/') && one.severity !== 'note'),
     ).toHaveLength(1);
   }
+});
+
+// The rules know an event by its words, so these run the real engine.
+test('each way of failing to connect is put down to its own rule', async ({ cli, serve }) => {
+  const answering = async (status: number, type = 'text/plain', body = 'no') =>
+    (await serve((_, response) => response.writeHead(status, { 'content-type': type }).end(body))).url;
+  const script = (code: string) => [process.execPath, '-e', code];
+  const targets = [
+    ['no-such-command-anywhere'],
+    [process.execPath, 'missing.js'],
+    script('process.exit(3)'),
+    faulty('--needs', 'DEMO_KEY'),
+    faulty('--banner', '> demo@1.0.0 start'),
+    await answering(404),
+    await answering(406),
+    await answering(421),
+    await answering(403, 'text/html', '<html><title>Attention Required</title>blocked</html>'),
+  ];
+  const rules = [];
+  for (const target of targets)
+    rules.push(
+      errorsOf(await cli.against(target, ['check'], { env: { DEMO_KEY: 'set' } }))
+        .map(({ rule }: any) => rule)
+        .join(),
+    );
+  expect(rules).toEqual([]);
 });
 
 test('a server that will not start gets the same fix from every command', async ({ cli, scratch }) => {

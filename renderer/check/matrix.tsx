@@ -16,6 +16,7 @@ import { useQuery } from '../use-query.ts';
 import { GroupCard } from './group-card.tsx';
 
 const ROW_HEIGHT = 28;
+const SHOWN_LENGTH = 30_000;
 const MARKS: Record<Outcome, [sign: string, tone: string]> = {
   accepted: ['✓', 'good'],
   altered: ['~', 'warning'],
@@ -30,7 +31,7 @@ interface MatrixProps {
 
 function AsSeen({ session, summary, tool, target }: MatrixProps & { tool: string; target: TargetId }): ReactNode {
   const { value, error } = useQuery(() => api.checkTool(session.path, tool, target), [summary, tool, target]);
-  const original = JsonSpan.of(value?.original ?? '{}').members.filter(({ key }) => FOR_THE_MODEL.includes(key!));
+  const original = FOR_THE_MODEL.flatMap((key) => JsonSpan.of(value?.original ?? '{}').get(key) ?? []);
   const sides = [
     ['As listed', objectOf(original.map(({ key, raw }) => [key!, raw]))],
     ['As the model sees it', value?.asSeen ?? '{}'],
@@ -51,7 +52,7 @@ function AsSeen({ session, summary, tool, target }: MatrixProps & { tool: string
             <div key={title} className="labelled">
               <h3 className="heading">{title}</h3>
               <pre className="field" role="group" aria-label={title}>
-                <JsonText json={indent(json)} />
+                <JsonText json={indent(json)} length={SHOWN_LENGTH} />
               </pre>
             </div>
           ))}

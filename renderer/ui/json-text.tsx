@@ -5,8 +5,8 @@ import { tokensOf } from '../../shared/json/write.ts';
 const MAX_LENGTH = 4000;
 
 /** JSON text in colour, exactly as it is written. */
-export function JsonText({ json }: { json: string }): ReactNode {
-  const shown = escapeControls(clip(json, MAX_LENGTH));
+export function JsonText({ json, length = MAX_LENGTH }: { json: string; length?: number }): ReactNode {
+  const shown = escapeControls(clip(json, length));
   const parts: ReactNode[] = [];
   let copied = 0;
   for (const [token, start] of tokensOf(shown)) {
