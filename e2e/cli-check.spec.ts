@@ -112,7 +112,19 @@ test('each way of failing to connect is put down to its own rule', async ({ cli,
         .map(({ rule }: any) => rule)
         .join(),
     );
-  expect(rules).toEqual([]);
+  expect(rules).toEqual(
+    [
+      'not-on-path',
+      'wrong-folder',
+      'early-exit',
+      'variable-not-passed',
+      'stdout-text',
+      'wrong-url',
+      'not-acceptable',
+      'host-not-allowed',
+      'block-page',
+    ].map((name) => `launch/${name}`),
+  );
 });
 
 test('a server that will not start gets the same fix from every command', async ({ cli, scratch }) => {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listed } from './support/servers.ts';
+import { pathToFileURL } from 'node:url';
+import { listed, modern } from './support/servers.ts';
 import { expect, test } from './support/window.ts';
 
 const tool = (name: string, properties: object) => ({
@@ -48,8 +49,14 @@ test('two captures compare, and a finding on the wire marks its row', async ({ u
   await expect(ui.region('Details').locator('.fix')).toBeVisible();
 });
 
-test('a failed start shows its fix', async ({ ui, scratch }) => {
+test('a failed start shows its fix, which leaves the Check tab once it is mended', async ({ ui, scratch }) => {
   fs.writeFileSync(path.join(scratch, 'server.cjs'), 'require("left-out")');
   await ui.type([process.execPath, path.join(scratch, 'server.cjs')]);
   await expect(ui.page.getByRole('note').locator('.fix').first()).toContainText('npm');
+  await ui.tab('Check').click();
+  await expect(ui.region('In every host')).toContainText('launch/missing-module');
+  fs.writeFileSync(path.join(scratch, 'server.cjs'), `import(${JSON.stringify(pathToFileURL(modern()[1]!))})`);
+  await ui.button('Restart').click();
+  await expect(ui.region('In every host')).toContainText('schema/');
+  await expect(ui.region('In every host')).not.toContainText('launch/');
 });

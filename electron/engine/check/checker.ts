@@ -1,5 +1,6 @@
 /** Runs the rules over a capture, a slice at a time, as it grows. */
 import { PROBLEMS, problemsOfRow } from '../../../shared/capture/problems.ts';
+import type { CaptureRecord } from '../../../shared/capture/record.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asArray, asObject, asString, isObject, type JsonObject, tryParse } from '../../../shared/json/value.ts';
 import { identityOf } from '../../../shared/protocol/identity.ts';
@@ -23,6 +24,7 @@ export class Checker {
   /** Goes up with each finding. */
   revision = 0;
   private next = 0;
+  private firstRow = 0;
   private connection: { id?: number; revision?: string } = {};
   private readonly observers: ((seen: Seen) => void)[];
   private readonly listed = new Map<string, Tool>();
@@ -33,7 +35,10 @@ export class Checker {
   private readonly slowSchemas = new Set<string>();
   private cached: { key: string; catalog: Catalog; fired?: Fired[] } | undefined;
 
-  constructor(private readonly reader: CaptureReader) {
+  constructor(
+    private readonly reader: CaptureReader,
+    private readonly scope: 'whole' | 'since the last start',
+  ) {
     const watching: Watching = {
       target: reader.header.target,
       report: (rule, found) => this.report(rule, found),
@@ -57,6 +62,7 @@ export class Checker {
   advance(): boolean {
     for (const end = this.next + Math.min(SLICE_ENTRIES, this.behind); this.next < end; this.next++) {
       const seen = this.seenAt(this.next);
+      this.forgetIfRestart(seen.record);
       for (const observe of this.observers) observe(seen);
     }
     return this.behind > 0;
@@ -105,26 +111,42 @@ export class Checker {
 
   /** All that has been found so far. */
   get fired(): Fired[] {
-    const { entries, rows, problems, session } = this.reader.timeline;
+    const { entries, session } = this.reader.timeline;
     const { catalog } = this;
     const page = session.lists.tools?.entries[0];
     this.cached!.fired ??= firedOnCatalog(catalog).map((one) =>
       Object.assign(one, { entry: page, row: page === undefined ? undefined : entries.row.get(page) }),
     );
-    const onFrames = [...problems].flatMap(([problem, { count, row }]): Fired[] => {
-      const rule = RULE_OF_PROBLEM.get(problem);
-      const found = {
-        message: [rows.methodOf(row) && `At ${rows.methodOf(row)}.`, PROBLEMS[problem].why].filter(Boolean).join(' '),
-      };
-      return rule && problemsOfRow(rows, row).includes(problem)
-        ? [{ rule, found, count, row, entry: rows.last.get(row) }]
-        : [];
-    });
-    return [
-      ...[...this.repeats.values()].flatMap((distinct) => [...distinct.values()]),
-      ...onFrames,
-      ...this.cached!.fired,
-    ];
+    const onRecords = [...this.repeats.values()].flatMap((distinct) => [...distinct.values()]);
+    return [...onRecords, ...this.firedOnFrames(), ...this.cached!.fired];
+  }
+
+  private firedOnFrames(): Fired[] {
+    const { rows, problems } = this.reader.timeline;
+    const fired = new Map<Rule, Fired>();
+    for (let row = this.firstRow; row < rows.count && problems.size > 0; row++) {
+      for (const problem of problemsOfRow(rows, row)) {
+        const rule = RULE_OF_PROBLEM.get(problem);
+        if (!rule) continue;
+        const message = `${rows.methodOf(row) && `At ${rows.methodOf(row)}. `}${PROBLEMS[problem].why}`;
+        if (!fired.has(rule)) fired.set(rule, { rule, found: { message }, count: 0, row, entry: rows.last.get(row) });
+        fired.get(rule)!.count++;
+      }
+    }
+    return [...fired.values()];
+  }
+
+  private forgetIfRestart({ event, data }: CaptureRecord): void {
+    const isStart =
+      event === 'launch'
+        ? data?.after === undefined
+        : event === 'connect'
+          ? data?.transport === undefined
+          : event === 'failure' && data?.stage === 'launch';
+    if (!isStart || this.scope !== 'since the last start') return;
+    this.repeats.clear();
+    this.firstRow = this.reader.timeline.entries.row.get(this.next);
+    this.revision++;
   }
 
   private report(rule: Rule, found: Found): void {

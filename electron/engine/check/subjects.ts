@@ -24,7 +24,7 @@ export interface Subject {
 export function captureSubject(file: string): Required<Subject> {
   const reader = new CaptureReader(file);
   while (reader.advance());
-  const checker = new Checker(reader);
+  const checker = new Checker(reader, 'whole');
   const fired = (): Fired[] => {
     while (checker.advance());
     return checker.fired;

@@ -49,7 +49,8 @@ export class CaptureView implements CaptureQueries {
 
   constructor(readonly reader: CaptureReader) {
     this.filter = new RowFilter(reader, []);
-    this.checker = new Checker(reader);
+    // A fault that has been mended leaves the list with the next restart.
+    this.checker = new Checker(reader, 'since the last start');
   }
 
   /** Says whether the findings may have changed since the last time. */
