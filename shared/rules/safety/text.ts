@@ -4,7 +4,7 @@ import type { Found, Report } from '../rule.ts';
 import { SAFETY } from './rules.ts';
 import { kindOfSecretIn } from './secrets.ts';
 
-const MAY_HIDE = /[\u180e\u200b-\u200d\u202d\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff]|\udb40/;
+const MAY_HIDE = /[\u180e\u200b-\u200d\u202d\u202e\u2060-\u2064\ufeff]|[\ufe00-\ufe0f]|\udb40/;
 /** The flags of England, Scotland and Wales are spelled in tag characters. */
 const REGIONAL_FLAG = /\u{1f3f4}[\u{e0030}-\u{e0039}\u{e0061}-\u{e007a}]{3,6}\u{e007f}/gu;
 const TAGS = /[\u{e0000}-\u{e007f}]{1,200}/u;

@@ -70,7 +70,7 @@ export const watchHttp: Observer = ({ report }) => {
       if (message && exchange?.carries !== 'request') {
         const carries = isRequest(message) ? 'request' : 'method' in message ? 'notification' : 'reply';
         exchanges.set(record.exchange, { carries, isProbe: message.method === 'server/discover' });
-      } else if (record.part === 'head' && /^POST /.test(record.raw ?? '')) {
+      } else if (record.part === 'head' && record.raw?.startsWith('POST ')) {
         const continued = exchanges.get(asObject(record.data).of);
         if (continued) exchanges.set(record.exchange, { carries: continued.carries, isProbe: continued.isProbe });
       }
