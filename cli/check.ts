@@ -41,7 +41,6 @@ async function listAll(connection: Connection): Promise<ExitCode> {
   const failures = listings.flatMap(({ failure }) => failure ?? []);
   const fatal = failures.find(({ stage }) => stage !== 'list');
   if (fatal) throw fatal;
-  for (const { message } of failures) warn(message);
   return failures.length > 0 ? EXIT.found : EXIT.fine;
 }
 
@@ -64,7 +63,7 @@ async function liveSubject(flags: CheckFlags, words: string[]): Promise<Gathered
 }
 
 function overviewOf({ tools }: Catalog, fired: Fired[], targets: TargetId[]): string {
-  const matrix = matrixOf(fired);
+  const matrix = matrixOf(fired, tools);
   const tokens = tools.reduce((sum, tool) => sum + tokensOfTool(tool), 0);
   const rows = targets.map((id) => {
     const outcomes = tools.map(({ name }) => matrix.get(name)?.[TARGET_IDS.indexOf(id)] ?? 'accepted');
@@ -89,14 +88,19 @@ export async function check(file: string | undefined, flags: CheckFlags, words: 
   const before = flags.against === undefined ? undefined : fileSubject(flags.against).listed();
   const subject: Gathered = file === undefined ? await liveSubject(flags, words) : fileSubject(file);
   const { catalog, reader, failure } = subject;
+  if (reader?.cutOff) warn(`${file} is cut off in its last record, which was not checked.`);
   if (api && failure) throw failure;
+  if (api && subject.listing) warn('A list failed, so tools may be missing. Without --export, check says why.');
   if (api) {
     printJson(indent(exportCatalog(api, catalog.tools)));
     return subject.listing ?? EXIT.fine;
   }
 
   // A server that never listed its tools has not removed them.
-  const fired = [...(before && !failure ? firedOnChange(before, subject.listed()) : []), ...subject.fired()];
+  const fired = [
+    ...(before && !failure && !subject.listing ? firedOnChange(before, subject.listed()) : []),
+    ...subject.fired(),
+  ];
   const groups = groupsOf(fired, { targets, silenced: [...silenced, ...(subject.silenced ?? [])] });
   const kept = file ?? flags.record;
   const lines = kept === undefined ? undefined : reader?.lineNumbersOf(fired.flatMap(({ entry }) => entry ?? []));
@@ -110,7 +114,5 @@ export async function check(file: string | undefined, flags: CheckFlags, words: 
     printDiagnosis(failure);
     return EXIT.unreachable;
   }
-  return groups.some(({ severity }) => rankOf(severity) <= rankOf(flags.failOn))
-    ? EXIT.found
-    : (subject.listing ?? EXIT.fine);
+  return groups.some(({ severity }) => rankOf(severity) <= rankOf(flags.failOn)) ? EXIT.found : EXIT.fine;
 }

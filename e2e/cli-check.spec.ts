@@ -89,6 +89,28 @@ test('a catastrophic pattern and an exploding reference end in findings', async 
   }
 });
 
+test('what could not be checked does not pass', async ({ cli, scratch }) => {
+  const good = await cli.against(faulty(), ['list']);
+  const looping = await cli.against(faulty('--cursor', 'repeat'), ['check', '--against', good.file]);
+  expect([looping.code, errorsOf(looping)]).toEqual([
+    1,
+    expect.arrayContaining([expect.objectContaining({ rule: 'launch/list-failed' })]),
+  ]);
+  expect(looping.stdout).not.toContain('contract/');
+
+  const codeOf = async (name: string, text: string) => {
+    fs.writeFileSync(path.join(scratch, name), text);
+    return (await cli.run(['check', name])).code;
+  };
+  const deep = `${'{"items":'.repeat(20_000)}{}${'}'.repeat(20_000)}`;
+  expect(await codeOf('empty.tapline', '{"tapline":1}\n')).toBe(2);
+  expect(await codeOf('damaged.tapline', '{"tapline":1}\n{"t":1,"fr\n')).toBe(1);
+  expect(await codeOf('cursor.json', '{"result":{"tools":[],"nextCursor":null}}')).toBe(1);
+  expect(await codeOf('deep.json', `[{"name":"a","inputSchema":{"type":"object","properties":{"a":${deep}}}}]`)).toBe(
+    0,
+  );
+});
+
 // The rules know an event by its words, so these run the real engine.
 test('each way of failing to connect is put down to its own rule', async ({ cli, serve }) => {
   const answering = async (status: number, type = 'text/plain', body = 'no') =>

@@ -1,7 +1,7 @@
+/** Runs one set of rules over hand-made tools or records. */
+import { validate } from '../../electron/engine/checks.ts';
 import type { Catalog, Found, RuleSet, Tool } from '../../shared/rules/rule.ts';
 import { toolOf } from '../../shared/rules/tool.ts';
-/** Runs one set of rules over hand-made tools or records. */
-import { violationsOf } from '../../shared/schema/validate.ts';
 
 export type Fired = Found & { rule: string };
 
@@ -35,7 +35,7 @@ export function overRecords(
   const see = set.observe!({
     target,
     report: (rule, found) => fired.push({ rule: rule.id, ...found }),
-    validate: (schema, json) => ({ violations: violationsOf(schema, json) }),
+    validate,
     toolNamed: (name) => listed.find((tool) => tool.name === name),
   });
   const open = new Map<string, { message: any; t: number }>();

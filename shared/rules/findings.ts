@@ -74,20 +74,26 @@ export function countsOf(groups: Group[]): Counts {
   return counts;
 }
 
+/** Such as one tool too many: the whole request fails. */
+export const rejectsAll = ({ tool, effect, isDoubtful }: Found): boolean =>
+  tool === undefined && effect === 'rejected' && !isDoubtful;
+
 /** By tool, its outcome in each of TARGET_IDS. A tool that is not here is accepted everywhere. */
-export function matrixOf(all: Fired[]): Map<string, Outcome[]> {
+export function matrixOf(all: Fired[], tools: { name: string }[]): Map<string, Outcome[]> {
   const matrix = new Map<string, Outcome[]>();
   for (const { found } of all) {
-    const { tool, targets, effect } = found;
-    if (tool === undefined || !targets || !effect) continue;
-    if (!matrix.has(tool))
-      matrix.set(
-        tool,
-        TARGET_IDS.map(() => 'accepted'),
-      );
-    const outcomes = matrix.get(tool)!;
-    for (const index of targets.map((id) => TARGET_IDS.indexOf(id)))
-      if (outcomes[index] !== 'rejected') outcomes[index] = effect;
+    const { tool, targets = [], effect } = found;
+    const names = tool !== undefined ? [tool] : rejectsAll(found) ? tools.map(({ name }) => name) : [];
+    for (const name of effect ? names : []) {
+      if (!matrix.has(name))
+        matrix.set(
+          name,
+          TARGET_IDS.map(() => 'accepted'),
+        );
+      const outcomes = matrix.get(name)!;
+      for (const index of targets.map((id) => TARGET_IDS.indexOf(id)))
+        if (outcomes[index] !== 'rejected') outcomes[index] = effect!;
+    }
   }
   return matrix;
 }

@@ -1,9 +1,6 @@
 /** What the timeline finds by itself as it pairs frames, as rules. */
 import { type ProblemId, PROBLEMS } from '../capture/problems.ts';
-import { oneLine } from '../format.ts';
-import { asObject, asString, isObject } from '../json/value.ts';
-import { isOptionalList, listOfMethod } from '../protocol/catalog.ts';
-import { type Observer, type Rule, type RuleSet, SPEC } from './rule.ts';
+import { type Rule, type RuleSet, SPEC } from './rule.ts';
 
 const MESSAGES = `${SPEC}/basic`;
 const TRANSPORTS = `${SPEC}/basic/transports`;
@@ -26,6 +23,12 @@ const TABLE: [ProblemId, name: string, fix: string, source: string][] = [
   ['reusedId', 'id-reused', 'Give each request a new id.', MESSAGES],
   ['encoding', 'not-utf-8', 'Write UTF-8 whatever the system’s code page. In Python, set PYTHONUTF8=1.', TRANSPORTS],
   ['incomplete', 'missing-fields', 'Add the missing fields, or upgrade to an SDK that speaks 2026-07-28.', MESSAGES],
+  [
+    'unreadable',
+    'damaged-capture',
+    'Record it again. Whatever that line held has not been checked.',
+    'https://jsonlines.org',
+  ],
   ['bom', 'bom', 'Use a UTF-8 writer that emits no byte order mark.', TRANSPORTS],
   ['crlf', 'crlf', 'Write a line feed alone. On Windows, put stdout in binary mode.', TRANSPORTS],
   ['unterminated', 'no-newline', 'End each frame with a line feed, and flush.', TRANSPORTS],
@@ -41,25 +44,4 @@ export const RULE_OF_PROBLEM: ReadonlyMap<ProblemId, Rule> = new Map(
   }),
 );
 
-const LIST_REFUSED: Rule = {
-  id: 'frame/list-refused',
-  severity: 'error',
-  title: 'A list was answered with an error',
-  fix: 'Answer the list of each capability that the server declares, even when it is empty.',
-  source: `${SPEC}/server/tools#capabilities`,
-};
-
-const observe: Observer =
-  ({ report }) =>
-  ({ request, message }) => {
-    const { method, params } = request ?? {};
-    // A cursor may be wrong on purpose.
-    if (!listOfMethod(asString(method)) || !isObject(message?.error) || 'cursor' in asObject(params)) return;
-    if (!isOptionalList(String(method), message.error))
-      report(LIST_REFUSED, {
-        message: `${method} failed: ${oneLine(String(message.error.message), 300)}`,
-        pointer: '/error',
-      });
-  };
-
-export const FRAME_RULES: RuleSet = { name: 'Frames', rules: [...RULE_OF_PROBLEM.values(), LIST_REFUSED], observe };
+export const FRAME_RULES: RuleSet = { name: 'Frames', rules: [...RULE_OF_PROBLEM.values()] };

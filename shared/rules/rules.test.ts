@@ -41,7 +41,9 @@ test('a rule is silenced for a server or for one tool', () => {
 
 test('in the matrix a rejection outweighs a change', () => {
   const all = (['rejected', 'altered'] as const).map((effect) => fired({ tool: 'a', targets: ['anthropic'], effect }));
-  expect(matrixOf(all).get('a')!.slice(0, 2)).toEqual(['rejected', 'accepted']);
+  expect(matrixOf(all, []).get('a')!.slice(0, 2)).toEqual(['rejected', 'accepted']);
+  const ofCatalog = fired({ targets: ['anthropic'], effect: 'rejected' });
+  expect(matrixOf([ofCatalog], [{ name: 'b' }]).get('b')![0]).toBe('rejected');
 });
 
 test("a server's text stays text in SARIF and JUnit", () => {

@@ -2,7 +2,7 @@
 import type { CheckSummary, ToolCheck } from '../../../shared/api.ts';
 import { firedOnChange, firedOnNeighbours } from '../../../shared/rules/all-rules.ts';
 import { tokensOfTool } from '../../../shared/rules/cost-rules.ts';
-import { countsOf, type Fired, groupsOf, matrixOf, type Silence } from '../../../shared/rules/findings.ts';
+import { countsOf, type Fired, groupsOf, matrixOf, rejectsAll, type Silence } from '../../../shared/rules/findings.ts';
 import type { Level } from '../../../shared/rules/rule.ts';
 import { asSeenBy } from '../../../shared/targets/as-seen.ts';
 import { type ApiFormat, exportCatalog } from '../../../shared/targets/export.ts';
@@ -27,7 +27,7 @@ export class CheckViews {
     const view = this.views.get(request.path);
     const fired = this.firedIn(view, request);
     const groups = groupsOf(fired, request);
-    const matrix = matrixOf(fired);
+    const matrix = matrixOf(fired, view.checker.catalog.tools);
     const worst = new Map<string | undefined, Level>();
     for (const { severity, findings } of groups)
       for (const { tool, targets } of findings) if (!targets && !worst.has(tool)) worst.set(tool, severity);
@@ -55,7 +55,8 @@ export class CheckViews {
     const { catalog } = view.checker;
     const tool = catalog.tools.find((one) => one.name === name);
     const fired = this.firedIn(view, request).filter(
-      ({ found }) => found.tool === name && (target ? found.targets?.includes(target) : !found.targets),
+      ({ found }) =>
+        (found.tool === name || rejectsAll(found)) && (target ? found.targets?.includes(target) : !found.targets),
     );
     return {
       // The matrix shows a rejection even when its finding is silenced, so its reason must show too.

@@ -13,7 +13,9 @@ function firedOn(records: object[]) {
   const file = path.join(folder, 'run.tapline');
   fs.writeFileSync(
     file,
-    [{ tapline: 1 }, ...records.map((one, t) => ({ t, conn: 1, ...one }))].map((one) => JSON.stringify(one)).join('\n'),
+    [{ tapline: 1 }, ...records.map((one, t) => ({ t, conn: 1, ...one }))]
+      .map((one) => `${JSON.stringify(one)}\n`)
+      .join(''),
   );
   const { fired, reader } = captureSubject(file);
   const all = fired();
@@ -32,7 +34,6 @@ const nested = (depth: number) => ({
 });
 const latin1 = Buffer.from('{"jsonrpc":"2.0","id":1,"result":{"a":"\xe9"}}', 'latin1').toString('base64');
 const clean = [ask(), reply()];
-const refusal = (code: number) => frame('server', { id: 1, error: { code, message: 'no' } });
 
 const CASES: Record<string, [fires: object[], nearMiss: object[]]> = {
   'frame/not-json': [[ask(), { from: 'server', kind: 'noise', exchange: 1, raw: 'hello' }], clean],
@@ -60,9 +61,9 @@ const CASES: Record<string, [fires: object[], nearMiss: object[]]> = {
   'frame/bom': [[ask(), reply({ raw: `\ufeff${reply().raw}` })], clean],
   'frame/crlf': [[ask(), reply({ end: '\r\n' })], clean],
   'frame/no-newline': [[ask(), reply({ end: '' })], clean],
-  'frame/list-refused': [
-    [ask({}, 'tools/list'), refusal(-32603)],
-    [ask({}, 'resources/templates/list'), refusal(-32601)],
+  'frame/damaged-capture': [
+    [...clean, { from: 'nobody' }],
+    [...clean, { from: 'tapline', kind: 'event' }],
   ],
 };
 

@@ -1,12 +1,15 @@
 /** What the command line can check: a capture, or a plain JSON file of tools. */
 import path from 'node:path';
 import { CAPTURE_EXTENSION } from '../../../shared/capture/record.ts';
+import { clip } from '../../../shared/format.ts';
 import { strictJson } from '../../../shared/json/jsonc.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
+import { syntaxProblem } from '../../../shared/json/value.ts';
 import { firedOnCatalog } from '../../../shared/rules/all-rules.ts';
 import type { Fired } from '../../../shared/rules/findings.ts';
 import type { Catalog } from '../../../shared/rules/rule.ts';
 import { toolOf } from '../../../shared/rules/tool.ts';
+import { WIRE } from '../../../shared/rules/wire/rules.ts';
 import { readHeader } from '../capture/header.ts';
 import { CaptureReader } from '../capture/reader.ts';
 import { readText } from '../data-folder.ts';
@@ -41,27 +44,38 @@ function isCapture(file: string): boolean {
 }
 
 /** A list of tools, a `tools/list` result or reply, the output of `list --json`, or one tool. */
-function catalogIn(file: string): Catalog {
-  const root = JsonSpan.of(strictJson(readText(file)));
+function listingIn(file: string): Subject {
+  const text = readText(file);
+  const root = JsonSpan.of(syntaxProblem(text) ? strictJson(text) : text);
   const result = root.get('result') ?? root;
   const list = root.type === 'array' ? root : result.get('tools');
   const entries = list?.type === 'array' ? list.items : root.get('inputSchema') ? [root] : undefined;
   if (!entries) throw new Error('it holds no "tools" list, and is neither a tool nor a capture.');
   const announcedName = result.get('serverInfo')?.get('name')?.string;
-  return {
+  const catalog: Catalog = {
     tools: entries.map(({ raw }, index) => toolOf(raw, index)),
     serverName: path.parse(file).name,
     announcedName,
     instructions: result.get('instructions')?.string,
     revision: result.get('protocolVersion')?.string,
   };
+  const cursor = result.get('nextCursor');
+  const onCursor =
+    cursor && cursor.type !== 'string'
+      ? [{ rule: WIRE['cursor-type'], found: { message: `nextCursor is ${clip(cursor.raw, 60)}.` }, count: 1 }]
+      : [];
+  return { catalog, listed: () => catalog, fired: () => [...onCursor, ...firedOnCatalog(catalog)] };
 }
 
 export function fileSubject(file: string): Subject {
-  if (isCapture(file)) return captureSubject(file);
+  if (isCapture(file)) {
+    const subject = captureSubject(file);
+    if (subject.reader.timeline.entries.count === 0)
+      throw new UsageError(`${file} holds no records, so there is nothing to check.`);
+    return subject;
+  }
   try {
-    const catalog = catalogIn(file);
-    return { catalog, listed: () => catalog, fired: () => firedOnCatalog(catalog) };
+    return listingIn(file);
   } catch (error) {
     throw new UsageError(`Could not read ${file}: ${reasonOf(error)}`);
   }

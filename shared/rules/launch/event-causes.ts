@@ -113,7 +113,6 @@ const FIX_OF_STAGE = new Map<string, string>([
     'Run the same command in the same folder in a terminal, and check that the file is built for this system.',
   ],
   ['connect', 'Check the URL, and that no firewall, proxy or VPN stands between this machine and the server.'],
-  ['list', 'Answer a list request with its array, and leave nextCursor out of the last page.'],
   ['limit', 'Send less in one message: page it, or link to a resource.'],
 ]);
 
@@ -149,7 +148,8 @@ export function causeOfFailure(record: CaptureRecord, message: string, circumsta
   const unknown: Cause = { name: 'failed', fix: FIX_OF_STAGE.get(stage) };
   if (stage === 'timeout') return causeOfTimeout(message, circumstances);
   if (stage === 'launch') return causeIn(LAUNCH, message) ?? unknown;
-  if (stage === 'list' || stage === 'limit') return unknown;
+  if (stage === 'list') return { name: 'list-failed' };
+  if (stage === 'limit') return unknown;
   const cause = causeIn(OAUTH, message) ?? causeIn(NETWORK, message) ?? causeIn(RESPONSES, message) ?? unknown;
   // The TypeScript SDK refuses a Host with 403, which only the body tells from refused credentials.
   const said = [message, ...evidence.filter(([label]) => label === 'Body').map(([, text]) => text.slice(0, 600))];

@@ -147,7 +147,8 @@ const CASES: Record<string, [fires: object[], nearMiss: object[]]> = {
     [failure('auth', 'The server answers HTTP 403 insufficient_scope for "write", though that was asked for.')],
     status('403 Forbidden'),
   ],
-  failed: [[failure('list', 'tools/list repeats a cursor.')], refused],
+  'list-failed': [[failure('list', 'tools/list repeats a cursor.')], refused],
+  failed: [[failure('limit', 'A frame is too large.')], refused],
   warning: [[warning('Something new.')], placeholder],
 };
 

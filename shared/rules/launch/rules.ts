@@ -136,7 +136,7 @@ export const RULES = rulesOf('launch', {
   'refused-port': error(
     'Nothing listens on that port',
     ENDPOINT,
-    'Start the server, and check its port. Try 127.0.0.1 in place of localhost, and publish the port of a container.',
+    "Start the server, and check its port. It must listen on the URL's address, IPv4 or IPv6. Publish the port of a container.",
   ),
   dns: error(
     'The name does not resolve',
@@ -257,6 +257,11 @@ export const RULES = rulesOf('launch', {
     'OAuth: a scope was not granted',
     `${AUTH}#scope-challenge-handling`,
     'Allow this client and this user the scope at the issuer, and check that the server spells it the same way.',
+  ),
+  'list-failed': error(
+    'A list could not be read',
+    `${SPEC}/server/utilities/pagination`,
+    'Answer the list of each declared capability, even when it is empty, and leave nextCursor out of its last page.',
   ),
   failed: error(
     'The connection failed',

@@ -1,6 +1,7 @@
 /** Replies that never came, and errors that are valid JSON-RPC but not valid MCP. */
 import { oneLine } from '../../format.ts';
 import { asObject, asString, isObject, type JsonObject } from '../../json/value.ts';
+import { listOfMethod } from '../../protocol/catalog.ts';
 import { MODERN_ERROR_CODES, UNSUPPORTED_VERSION } from '../../protocol/revisions.ts';
 import type { Observer } from '../rule.ts';
 import { WIRE } from './rules.ts';
@@ -27,7 +28,7 @@ export const watchMissingReplies: Observer = ({ report }) => {
     const asked = open.get(asString(id));
     open.delete(asString(id));
     if (!asked || attempt || cancelled || isClosing) return;
-    report(WIRE[record.event], {
+    report(WIRE[listOfMethod(asked.method) ? 'list-unanswered' : record.event], {
       message: oneLine(record.raw || `${asked.method} got no reply.`, 240),
       tool: asked.tool,
     });

@@ -13,6 +13,18 @@ export const WIRE = rulesOf('wire', {
     fix: 'Reply on every path of the handler, and flush the output. Send progress during slow work.',
     source: `${LIFECYCLE}#timeouts`,
   },
+  'list-unanswered': {
+    severity: 'error',
+    title: 'A list was never answered',
+    fix: 'Answer the list of each capability that the server declares, even when it is empty.',
+    source: `${SPEC}/server/tools#capabilities`,
+  },
+  'slow-schema': {
+    severity: 'warning',
+    title: 'Checking a value against the schema takes too long',
+    fix: 'Simplify its patterns and references. A host that validates with it would stall.',
+    source: 'https://json-schema.org/draft/2020-12/json-schema-validation#name-security-considerations',
+  },
   unanswered: {
     severity: 'warning',
     title: 'A request was left without a reply',

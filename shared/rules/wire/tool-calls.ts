@@ -4,7 +4,7 @@ import { JsonSpan } from '../../json/span.ts';
 import { asString, isObject, type JsonObject } from '../../json/value.ts';
 import { createdTask } from '../../protocol/calls.ts';
 import type { Violation } from '../../schema/validate.ts';
-import type { Observer, Seen, Tool, Validate, Watching } from '../rule.ts';
+import type { Observer, Seen, Tool, Watching } from '../rule.ts';
 import { WIRE } from './rules.ts';
 import { ShapeReader } from './shapes.ts';
 import { answerOf, fingerprint, isBefore, isModern, jsonOf, RecentMap } from './watch.ts';
@@ -18,7 +18,7 @@ const STRUCTURAL: ReadonlySet<string> = new Set(['type', 'required']);
 type Side = 'inputSchema' | 'outputSchema';
 type FindViolation = (tool: Tool, side: Side, value: unknown) => Violation | undefined;
 
-function violationFinder(validate: Validate): FindViolation {
+function violationFinder({ validate, report }: Watching): FindViolation {
   const schemas: Record<Side, WeakMap<Tool, { text: string; serial: number; uses: number }>> = {
     inputSchema: new WeakMap(),
     outputSchema: new WeakMap(),
@@ -34,7 +34,12 @@ function violationFinder(validate: Validate): FindViolation {
     const key = `${schema.serial} ${fingerprint(json)}`;
     if (verdicts.has(key)) return verdicts.get(key);
     if (++schema.uses > ALWAYS_VALIDATED && schema.uses % THEN_ONE_IN !== 0) return undefined;
-    const { violations, unchecked } = validate(schema.text, json);
+    const { violations, unchecked, isLate } = validate(schema.text, json);
+    if (isLate)
+      report(WIRE['slow-schema'], {
+        message: `The value was not checked against ${side}, as ${unchecked}.`,
+        tool: tool.name,
+      });
     // A schema that cannot be run is not tried again on every call.
     if (unchecked) schema.uses = Math.max(schema.uses, ALWAYS_VALIDATED);
     const isMasked = json.includes('[masked:');
@@ -74,7 +79,7 @@ function checkOutcome(outcome: Outcome, seen: Seen, { report, toolNamed }: Watch
 }
 
 export const watchToolCalls: Observer = (watching) => {
-  const find = violationFinder(watching.validate);
+  const find = violationFinder(watching);
   const toolOfTask = new RecentMap<unknown, string | undefined>(1000);
   return (seen) => {
     const answer = answerOf(seen);

@@ -42,7 +42,12 @@ const rawResult = (json: string) => [
 ];
 const counted = { structuredContent: { n: 1 } };
 const schema = { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'] };
-const tools = [{ name: 'count', inputSchema: schema, outputSchema: schema }];
+const tools = [
+  { name: 'count', inputSchema: schema, outputSchema: schema },
+  { name: 'match', outputSchema: { properties: { text: { pattern: '^(a+)+b$' } } } },
+];
+const matched = (text: string) =>
+  answered('tools/call', { content: [], structuredContent: { text } }, { name: 'match' });
 const LEGACY = '2025-11-25';
 
 const run = (records: object[], revision: string = MODERN_REVISION) =>
@@ -186,6 +191,12 @@ const CASES: [string, object[], object[], string?][] = [
     called({ structuredContent: { n: 'one' } }),
     called({ structuredContent: { n: 'one' }, isError: true }),
   ],
+  [
+    'list-unanswered',
+    [ask('tools/list'), event('timeout', { id: '1' })],
+    [ask('tools/list'), event('close'), event('unanswered', { id: '1' })],
+  ],
+  ['slow-schema', matched('a'.repeat(90)), matched('aab')],
   ['accepted-invalid-arguments', called(counted, {}), called({ isError: true }, {})],
   [
     'rounded-integer',
