@@ -25,6 +25,9 @@ const [TEXT, NULL, CLOSED, REF] = [
 ];
 const tagged = (kind, value) => ({ type: 'object', properties: { kind: { const: kind }, value } });
 const tree = (value) => input(REF, { $defs: { b: { properties: { value, children: { items: REF } } } } });
+const tasks = (taskSupport) => tool({ execution: { taskSupport } });
+const dynamic = (b) => input({ $dynamicRef: '#b' }, { $defs: { b: { $dynamicAnchor: 'b', ...b } } });
+const dependent = (b) => input(TEXT, { dependencies: { a: REF }, $defs: { b } });
 
 const CASES: [rule: string, before: unknown, after: unknown, nearMiss: unknown][] = [
   ['tool-removed', [tool(), tool({ name: 'b' })], tool(), [tool({ name: 'b' }), tool()]],
@@ -37,7 +40,47 @@ const CASES: [rule: string, before: unknown, after: unknown, nearMiss: unknown][
   ['output-removed', output(TEXT), output(undefined), output({})],
   ['output-removed', output(TEXT), tool(), output({})],
   ['output-narrowed', tool(), output(TEXT), input(TEXT)],
-  ['closed-output-extended', output(undefined, CLOSED), output(TEXT, CLOSED), output(undefined)],
+  [
+    'closed-output-extended',
+    output(undefined, CLOSED),
+    output(TEXT, CLOSED),
+    output(undefined, { ...CLOSED, title: 'A' }),
+  ],
+  ['closed-output-extended', output(TEXT, CLOSED), output(TEXT), output(TEXT, { ...CLOSED, title: 'A' })],
+  ['input-narrowed', input(TEXT), input(TEXT, CLOSED), input(TEXT, { additionalProperties: {} })],
+  ['execution-narrowed', tool(), tasks('required'), tasks('optional')],
+  ['execution-narrowed', tasks('optional'), tasks('forbidden'), tool()],
+  [
+    'input-widened',
+    input({ anyOf: [{ type: 'object' }, NULL] }),
+    input({ anyOf: [tagged('x'), NULL] }),
+    input({ anyOf: [NULL] }),
+  ],
+  [
+    'unclassified',
+    input({ enum: [1] }),
+    input({ enum: [1], not: { const: 2 } }),
+    input({ enum: [1], not: { const: 1 } }),
+  ],
+  [
+    'unclassified',
+    input(TEXT, { required: ['a'] }),
+    input(TEXT, { required: ['a'], anyOf: [{ required: ['a'] }] }),
+    input(TEXT),
+  ],
+  [
+    'unclassified',
+    input({
+      anyOf: [
+        { ...TEXT, pattern: 'a' },
+        { ...TEXT, pattern: 'ab' },
+      ],
+    }),
+    input({ ...TEXT, pattern: 'a' }),
+    input(TEXT),
+  ],
+  ['unclassified', dynamic({}), dynamic(TEXT), dynamic({ title: 'A' })],
+  ['unclassified', dependent({}), dependent({ required: ['c'] }), dependent({ title: 'A' })],
   ['less-safe', hints({ readOnlyHint: true }), tool(), hints({ readOnlyHint: true, title: 'A' })],
   ['annotations-changed', tool(), hints({ readOnlyHint: true }), hints({ readOnlyHint: false })],
   [
@@ -74,7 +117,16 @@ test.each([
   [{ maxLength: 5 }, { maxLength: 4 }],
   [{}, { pattern: 'a' }],
   [{ multipleOf: 2 }, { multipleOf: 4 }],
-  [{}, CLOSED],
+  [{ required: [] }, { required: [], anyOf: [{ required: ['a'] }, { required: ['b'] }] }],
+  [{}, { dependentRequired: { a: ['b'] } }],
+  [{ dependencies: { a: ['b'] } }, { dependencies: { a: ['b', 'c'] } }],
+  [TEXT, { ...TEXT, not: { const: 'x' } }],
+  [
+    { anyOf: [{ properties: { k: { enum: ['a', 'b'] } }, type: 'object' }, TEXT] },
+    { anyOf: [{ properties: { k: { const: 'a' } }, type: 'object' }, TEXT] },
+  ],
+  [{ anyOf: [{ enum: ['a'] }, { enum: ['b'] }, { type: 'number' }] }, { enum: ['a', 'b'] }],
+  [{ oneOf: [tagged('x', {}), tagged('y', {})] }, { oneOf: [tagged('x', {})] }],
   [{}, { required: ['b'] }],
   [{}, { items: TEXT }],
   [{ anyOf: [TEXT, NULL] }, TEXT],
@@ -96,6 +148,8 @@ test.each([
   [tagged('x', TEXT), { allOf: [REF] }],
   [{ anyOf: [tagged('x', TEXT), NULL] }, { anyOf: [NULL, REF] }],
   [{ type: ['string', 'null'] }, { anyOf: [TEXT, NULL] }],
+  [{}, { propertyNames: TEXT }],
+  [{ type: 'integer' }, { type: 'integer', minimum: Number.MIN_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER }],
   [{ enum: [1, 2] }, { oneOf: [{ const: 1 }, { const: 2 }] }],
   [{}, { additionalProperties: true, minItems: 0, properties: {} }],
 ])('%j says the same as %j', (one, other) => {
@@ -109,8 +163,32 @@ test('a change inside a recursive definition is told once, where it is written',
   ]);
 });
 
+test('a new property is compared with the schema that it answered to before', () => {
+  const map = { additionalProperties: TEXT };
+  expect(rulesFor(input(undefined, map), input({ type: 'number' }, map))).toContain('input-narrowed');
+  expect(rulesFor(input(undefined, map), input(TEXT, map))).toEqual(['input-widened']);
+});
+
+test('closing an object says what is refused', () => {
+  expect(changes(input(TEXT), input(TEXT, CLOSED))[0].message).toBe(
+    'Properties other than those listed are now refused.',
+  );
+});
+
+test('no message quotes a secret', () => {
+  const token = `ghp_${'a1B2'.repeat(9)}`;
+  const key = `${['-----BEGIN', 'PRIVATE KEY-----'].join(' ')}\n${'a1B2'.repeat(16)}\na1B2`;
+  const found = [token, `\n${token}`, key].flatMap((secret) => [
+    ...changes(input({ default: { [secret]: secret } }), input({ default: secret })),
+    ...changes(tool({ description: `${secret} A` }), tool({ description: 'B' })),
+  ]);
+  found.push(...changes(tool({ description: `${token} A` }), tool({ description: `${token} B` })));
+  expect(found).toHaveLength(7);
+  expect(JSON.stringify(found)).not.toContain('a1B2');
+});
+
 const KEYWORDS =
-  'type enum const default required properties items anyOf oneOf allOf not $ref $defs $id $schema b pattern patternProperties minimum exclusiveMaximum additionalProperties toString'.split(
+  'type enum const default required properties items anyOf oneOf allOf not $ref $defs $id $schema b pattern patternProperties minimum exclusiveMaximum additionalProperties dependencies dependentRequired $dynamicRef propertyNames toString'.split(
     ' ',
   );
 const { anything } = fc.letrec((tie) => ({

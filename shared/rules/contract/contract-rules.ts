@@ -2,6 +2,7 @@
 import { childPointer } from '../../json/pointer.ts';
 import { asObject, isObject } from '../../json/value.ts';
 import type { Catalog, Report, Rule, RuleSet, Tool } from '../rule.ts';
+import { maskSecrets } from '../safety/secrets.ts';
 import type { SIDES } from '../schema/entry.ts';
 import type { Flag } from '../schema/rules.ts';
 import { canonical, isTooDeep, show } from '../schema/values.ts';
@@ -18,6 +19,7 @@ const VERDICTS: Record<Change, [input: Rule, output: Rule]> = {
   widened: [RULES['input-widened'], RULES['output-widened']],
   added: [RULES['input-widened'], RULES['output-narrowed']],
   'added-to-closed': [RULES['input-widened'], RULES['closed-output-extended']],
+  opened: [RULES['input-widened'], RULES['closed-output-extended']],
   removed: [RULES['input-dropped'], RULES['output-removed']],
   'removed-from-closed': [RULES['input-narrowed'], RULES['output-removed']],
   default: [RULES['default-changed'], RULES['default-changed']],
@@ -34,6 +36,12 @@ const ASSUMED_HINTS = new Map([
 ]);
 const WRITING_HINTS = new Set(['destructiveHint', 'idempotentHint']);
 
+const TASK_VERDICTS = new Map<unknown, Rule>([
+  ['required', RULES['execution-narrowed']],
+  ['forbidden', RULES['execution-narrowed']],
+  ['optional', RULES['input-widened']],
+]);
+
 const keysOf = (one: object, other: object): Set<string> => new Set([...Object.keys(one), ...Object.keys(other)]);
 
 function compareAnnotations(before: unknown, after: unknown, flag: Flag): void {
@@ -49,13 +57,26 @@ function compareAnnotations(before: unknown, after: unknown, flag: Flag): void {
   }
 }
 
+function compareExecution(before: unknown, after: unknown, flag: Flag): void {
+  const [old, current] = [asObject(before), asObject(after)];
+  for (const key of keysOf(old, current)) {
+    const assumed = key === 'taskSupport' ? 'forbidden' : undefined;
+    const [was, is] = [old[key] ?? assumed, current[key] ?? assumed];
+    if (canonical(was) === canonical(is)) continue;
+    // One that is merely left out proves nothing, as not every revision has the field.
+    const rule = (assumed && TASK_VERDICTS.get(current[key])) || RULES.unclassified;
+    flag(rule, childPointer('/execution', key), `${key} was ${show(was)}, and is now ${show(is)}.`);
+  }
+}
+
 function compareSide(before: Tool, after: Tool, side: (typeof SIDES)[number], flag: Flag): void {
   const [was, is] = [before.value[side], after.value[side]];
   const isOutput = side === 'outputSchema';
   if (isObject(was) && isObject(is))
-    compareSchemas(nodesIn(before, side), nodesIn(after, side), (change, pointer, message) =>
-      flag(VERDICTS[change][isOutput ? 1 : 0], pointer, message),
-    );
+    compareSchemas(nodesIn(before, side), nodesIn(after, side), (change, pointer, message, isUnproved) => {
+      const rule = VERDICTS[change][isOutput ? 1 : 0];
+      flag(isUnproved && rule.severity === 'error' ? RULES.unclassified : rule, pointer, message);
+    });
   else if (isOutput && isObject(was))
     flag(RULES['output-removed'], `/${side}`, 'The tool no longer has an output schema.');
   else if (isOutput && isObject(is)) flag(RULES['output-narrowed'], `/${side}`, 'The tool now has an output schema.');
@@ -72,6 +93,7 @@ function compareTools(before: Tool, after: Tool, flag: Flag): void {
     const pointer = childPointer('', key);
     if (key === 'inputSchema' || key === 'outputSchema') compareSide(before, after, key, flag);
     else if (key === 'annotations' && isObject(was ?? {}) && isObject(is ?? {})) compareAnnotations(was, is, flag);
+    else if (key === 'execution' && isObject(was ?? {}) && isObject(is ?? {})) compareExecution(was, is, flag);
     else if (key === 'description') flag(RULES['description-changed'], pointer, describeEdit(was, is));
     else
       flag(
@@ -83,9 +105,11 @@ function compareTools(before: Tool, after: Tool, flag: Flag): void {
 }
 
 /** Quotes from just before the first difference, since a long description often begins as it did. */
-function describeEdit(was: unknown, is: unknown): string {
-  if (typeof was !== 'string' || typeof is !== 'string')
-    return `The description was ${show(was)}, and is now ${show(is)}.`;
+function describeEdit(before: unknown, after: unknown): string {
+  if (typeof before !== 'string' || typeof after !== 'string')
+    return `The description was ${show(before)}, and is now ${show(after)}.`;
+  // An excerpt could start inside a secret, where its shape no longer shows.
+  const [was, is] = [maskSecrets(before), maskSecrets(after)];
   let shared = 0;
   while (shared < was.length && was[shared] === is[shared]) shared++;
   const excerpt = (text: string): string => show(shared > 20 ? `…${text.slice(shared - 20)}` : text);

@@ -2,6 +2,7 @@
 import { asArray } from '../../json/value.ts';
 import { boundOf, compareBounds, RANGES } from '../schema/bounds.ts';
 import { allowsType, canonical, declaredTypes, show, showAll } from '../schema/values.ts';
+import { addsDependency } from './proofs.ts';
 import { choicesOf, pointerTo, typesOf, type View, WORDING } from './view.ts';
 
 /** What happened to the values that a schema allows. Whether that breaks anything depends on the side. */
@@ -10,12 +11,14 @@ export type Change =
   | 'widened'
   | 'added'
   | 'added-to-closed'
+  | 'opened'
   | 'removed'
   | 'removed-from-closed'
   | 'default'
   | 'wording'
   | 'unclassified';
-export type Tell = (change: Change, pointer: string, message: string) => void;
+/** A change that is unproved may be made up for elsewhere in the schema, so it is never an error. */
+export type Tell = (change: Change, pointer: string, message: string, isUnproved?: boolean) => void;
 
 function without(values: unknown[], others: unknown[]): unknown[] {
   const known = new Set(others.map(canonical));
@@ -50,12 +53,19 @@ function compareRequired(before: View, after: View, tell: Tell): void {
 }
 
 const BOUNDS = RANGES.flatMap(([lower, upper]) => [lower, upper]);
+const SAFE_RANGE: Record<string, number> = { minimum: Number.MIN_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER };
 
 function compareLimits(before: View, after: View, tell: Tell): void {
   const isInteger = !typesOf(before).includes('number') && !typesOf(after).includes('number');
-  for (const keyword of BOUNDS) {
-    const [was, is] = [before, after].map(({ keywords }) => {
-      const bound = boundOf(keywords, keyword, isInteger);
+  // A limit on a type that only one side allows is part of the change of type.
+  const shared = RANGES.filter(([, , types]) =>
+    [before, after].every((view) => typesOf(view).some((type) => types.includes(type))),
+  );
+  for (const keyword of shared.flatMap(([lower, upper]) => [lower, upper])) {
+    const [was, is] = [before, after].map((view) => {
+      const bound = boundOf(view.keywords, keyword, isInteger);
+      // Zod writes the range of safe integers on every integer.
+      if (bound && bound.limit === SAFE_RANGE[keyword] && !typesOf(view).includes('number')) return undefined;
       // No size is below zero anyway.
       return bound?.limit === 0 && /^min[A-Z]/.test(keyword) ? undefined : bound;
     });
@@ -111,6 +121,12 @@ export function compareKeywords(before: View, after: View, tell: Tell): void {
       ({ keywords }) => keywords[keyword] ?? (keyword === 'properties' ? {} : keywords[keyword]),
     );
     const change = canonical(was) !== canonical(is) && changeOf(keyword, was, is);
-    if (change) tell(change, pointerTo(after, keyword), `Its ${keyword} was ${show(was)}, and is now ${show(is)}.`);
+    if (!change) continue;
+    const message = `Its ${keyword} was ${show(was)}, and is now ${show(is)}.`;
+    const isDependency = keyword === 'dependentRequired' || keyword === 'dependencies';
+    const proved: Change[] = [];
+    if (isDependency && addsDependency(before, after, keyword)) proved.push('narrowed');
+    if (isDependency && addsDependency(after, before, keyword)) proved.push('widened');
+    for (const one of proved.length > 0 ? proved : [change]) tell(one, pointerTo(after, keyword), message);
   }
 }

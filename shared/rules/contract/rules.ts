@@ -1,5 +1,5 @@
 /** How a tool can change between two lists: breaking is an error, risky a warning, compatible a note. */
-import { rulesOf, SPEC } from '../rule.ts';
+import { LEGACY_SPEC, rulesOf, SPEC } from '../rule.ts';
 
 const LIST = `${SPEC}/server/tools#listing-tools`;
 const TOOL = `${SPEC}/server/tools#tool`;
@@ -20,6 +20,12 @@ export const RULES = rulesOf('contract', {
     title: 'The input accepts less',
     fix: 'Keep accepting the old arguments, or offer the stricter tool under a new name.',
     source: TOOL,
+  },
+  'execution-narrowed': {
+    severity: 'error',
+    title: 'The tool can no longer be called in a way that it could',
+    fix: 'Set taskSupport to "optional" until its callers have moved.',
+    source: `${LEGACY_SPEC}/basic/utilities/tasks#tool-level-negotiation`,
   },
   'input-widened': { severity: 'note', title: 'The input accepts more', fix: COMPATIBLE, source: TOOL },
   'input-dropped': {
@@ -49,7 +55,7 @@ export const RULES = rulesOf('contract', {
   'output-narrowed': { severity: 'note', title: 'The output promises more', fix: COMPATIBLE, source: OUTPUT },
   'closed-output-extended': {
     severity: 'warning',
-    title: 'A closed output has a new property',
+    title: 'A closed output has a new property, or is now open',
     fix: 'Announce the change of list. A host that still holds the old schema rejects the new results.',
     source: OUTPUT,
   },

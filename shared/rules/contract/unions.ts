@@ -3,7 +3,7 @@ import { asObject } from '../../json/value.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
 import type { SchemaGraph } from '../schema/graph.ts';
 import { allowsType, canonical, declaredTypes } from '../schema/values.ts';
-import { childrenUnder, choicesOf, typesOf, type View, viewOf, WORDING } from './view.ts';
+import { childrenUnder, choicesOf, kindOf, typesOf, type View, viewOf, WORDING } from './view.ts';
 
 export interface Branch {
   view: View;
@@ -23,7 +23,7 @@ export function keeping(view: View, isKept: (keyword: string) => boolean): View 
   return { ...view, keywords: Object.setPrototypeOf(keywords, null), children };
 }
 
-const withKeyword = (view: View, keyword: string, value: unknown): View => ({
+export const withKeyword = (view: View, keyword: string, value: unknown): View => ({
   ...view,
   keywords: Object.assign(Object.create(null), view.keywords, { [keyword]: value }),
 });
@@ -40,14 +40,15 @@ export function branchesOf(view: View, graph: SchemaGraph): Branch[] {
   }));
 }
 
+const isConstant = (branch: View): boolean =>
+  choicesOf(branch) !== undefined &&
+  Object.keys(branch.keywords).every((one) => WORDING.has(one) || ['type', 'const', 'enum'].includes(one));
+
 /** A union of constants is an enum, written another way. */
 export function asEnum(view: View, graph: SchemaGraph): View | undefined {
   const keyword = unionKeywordOf(view);
   if (!keyword) return view;
   const branches = branchesOf(view, graph).map((branch) => branch.view);
-  const isConstant = (branch: View): boolean =>
-    choicesOf(branch) !== undefined &&
-    Object.keys(branch.keywords).every((one) => WORDING.has(one) || ['type', 'const', 'enum'].includes(one));
   if (choicesOf(view) || !branches.every(isConstant)) return undefined;
   return withKeyword(
     keeping(view, (one) => one !== keyword),
@@ -65,16 +66,42 @@ function tagsOf({ keywords }: View): unknown[] | undefined {
   return tags.length > 0 ? tags.toSorted() : undefined;
 }
 
-const kindOf = (view: View): string[] =>
-  typesOf(view)
-    .map((type) => (type === 'integer' ? 'number' : type))
-    .toSorted();
+/** How constants are shared out among alternatives means nothing, so those of one kind become one alternative. */
+function joinConstants(branches: Branch[]): Branch[] {
+  const groups = new Map<string, View[]>();
+  for (const { view } of branches.filter((branch) => isConstant(branch.view)))
+    if (!groups.get(kindOf(view).join())?.push(view)) groups.set(kindOf(view).join(), [view]);
+  const joined = [...groups.values()].map((views) => ({
+    view:
+      views.length === 1
+        ? views[0]!
+        : withKeyword(
+            keeping(views[0]!, () => false),
+            'enum',
+            views.flatMap((view) => choicesOf(view)!),
+          ),
+  }));
+  return [...branches.filter(({ view }) => !isConstant(view)), ...joined];
+}
+
+/** Constants that are shared out as before stay apart, so that a change to the wording of one is still told. */
+export function alignConstants(before: Branch[], after: Branch[]): [Branch[], Branch[]] {
+  const [was, is] = [before, after].map((branches) =>
+    branches
+      .filter(({ view }) => isConstant(view))
+      .map(({ view }) => canonical(choicesOf(view)))
+      .toSorted()
+      .join(),
+  );
+  return was === is ? [before, after] : [joinConstants(before), joinConstants(after)];
+}
 
 /** From the surest sign that two alternatives are the same one, to the weakest. */
 const LIKENESSES: ((view: View) => unknown)[] = [
   (view) => view.keywords,
   (view) => [kindOf(view), tagsOf(view), choicesOf(view), Object.keys(asObject(view.keywords.properties)).toSorted()],
   (view) => [kindOf(view), tagsOf(view)],
+  kindOf,
 ];
 
 export function pairBranches(

@@ -78,7 +78,7 @@ export function viewOf(nodes: SchemaNode[], graph: SchemaGraph, pointer: string)
 }
 
 /** Undefined when any value of the type will do. */
-export function choicesOf({ keywords }: View): unknown[] | undefined {
+export function choicesOf({ keywords }: Pick<View, 'keywords'>): unknown[] | undefined {
   if ('const' in keywords) return [keywords.const];
   return Array.isArray(keywords.enum) ? keywords.enum : undefined;
 }
@@ -87,3 +87,9 @@ export function typesOf(view: View): string[] {
   const choices = choicesOf(view);
   return declaredTypes(view.keywords) ?? (choices ? [...new Set(choices.map(typeOf))] : TYPES);
 }
+
+export const kindOf = (view: View): string[] =>
+  [...new Set(typesOf(view).map((type) => (type === 'integer' ? 'number' : type)))].toSorted();
+
+export const isClosed = ({ keywords }: View): boolean =>
+  keywords.additionalProperties === false || keywords.unevaluatedProperties === false;

@@ -1,14 +1,21 @@
 /** What a model reads before it calls anything. */
 import { oneLine } from '../../format.ts';
 import { asObject } from '../../json/value.ts';
-import type { Catalog, CatalogCheck, Report, Tool } from '../rule.ts';
+import type { Catalog, CatalogCheck, Found, Report, Tool } from '../rule.ts';
 import { nodesIn } from '../tool.ts';
 import { SAFETY } from './rules.ts';
+import { kindOfSecretIn } from './secrets.ts';
 import { visitStrings } from './strings.ts';
 import { checkText } from './text.ts';
 
 const PROSE_OF_TOOL = ['name', 'title', 'description', 'annotations'];
-const PROSE_OF_SCHEMA = ['title', 'description', 'default', 'const', 'enum', 'examples', '$comment'];
+const PROSE_OF_SCHEMA = ['title', 'description', 'default', 'const', 'enum', 'examples', 'example', '$comment'];
+
+function checkProse(text: string, subject: string, place: () => Omit<Found, 'message'>, report: Report): void {
+  checkText(text, subject, place, report);
+  const kind = kindOfSecretIn(text);
+  if (kind) report(SAFETY['secret-in-definition'], { message: `${subject} seems to hold ${kind}.`, ...place() });
+}
 
 function checkTool(tool: Tool, report: Report): void {
   const checkFields = (holder: unknown, fields: string[], pointer: string): void => {
@@ -16,7 +23,7 @@ function checkTool(tool: Tool, report: Report): void {
       const value = asObject(holder)[field];
       if (value !== undefined)
         visitStrings(value, `${pointer}/${field}`, (text, at) =>
-          checkText(text, `The "${field}" field`, () => ({ tool: tool.name, pointer: at() }), report),
+          checkProse(text, `The "${field}" field`, () => ({ tool: tool.name, pointer: at() }), report),
         );
     }
   };
@@ -30,7 +37,7 @@ function checkTool(tool: Tool, report: Report): void {
 
 export const checkCatalog: CatalogCheck = ({ tools, instructions }, report) => {
   if (typeof instructions === 'string')
-    checkText(instructions, 'The text of the server’s instructions', () => ({}), report);
+    checkProse(instructions, 'The text of the server’s instructions', () => ({}), report);
   for (const tool of tools) checkTool(tool, report);
 };
 

@@ -22,6 +22,12 @@ export const SAFETY = rulesOf('safety', {
     fix: 'Redact it in the server, and replace it if it is real. Replies reach the model’s provider and the host’s logs.',
     source: SECURITY,
   },
+  'secret-in-definition': {
+    severity: 'warning',
+    title: 'A tool’s definition or the server’s instructions hold what looks like a secret',
+    fix: 'Take it out, and replace it if it is real. Every host that lists the tools gives it to the model’s provider.',
+    source: SECURITY,
+  },
   'echoed-secret': {
     severity: 'warning',
     title: 'The server sent back a secret from its own settings',

@@ -6,6 +6,7 @@ const inTags = (text: string) =>
   Array.from(text, (char) => String.fromCodePoint(0xe0000 + char.charCodeAt(0))).join('');
 const described = (description: string) =>
   overTools(SAFETY_RULES, [{ name: 'a', inputSchema: { properties: { list: { items: { description } } } } }]);
+const defined = (a: object) => overTools(SAFETY_RULES, [{ name: 'a', inputSchema: { properties: { a } } }]);
 const instructed = (instructions: string) => overTools(SAFETY_RULES, [], { instructions });
 const call = (args = {}, rest = {}) =>
   frame('client', { id: 1, method: 'tools/call', params: { name: 'a', arguments: args } }, rest);
@@ -59,6 +60,14 @@ const CASES: [string, Fired[], Fired[]][] = [
   ],
   ['secret-in-result', returned(`token=${token}`), returned(`token=ghp_${'x'.repeat(36)}`)],
   ['secret-in-result', returned(`${keyHeader}\n${'MIIE'.repeat(16)}`), returned(`Starts with ${keyHeader}`)],
+  ['secret-in-definition', described(`Such as ${token}`), described(`Such as ghp_${'x'.repeat(36)}`)],
+  ['secret-in-definition', defined({ default: token }), defined({ default: 'ghp_' })],
+  [
+    'secret-in-definition',
+    defined({ examples: [{ key: `${keyHeader}\n${'MIIE'.repeat(16)}` }] }),
+    defined({ examples: [keyHeader] }),
+  ],
+  ['secret-in-definition', instructed(token), instructed('Needs a token.')],
   ['echoed-secret', returned('[masked:API_KEY]', { masked: true }), returned('[masked:API_KEY]')],
   [
     'credential-in-config',
@@ -111,6 +120,6 @@ describe('safety rules', () => {
   });
 
   it('never quotes a secret', () => {
-    expect(JSON.stringify([returned(token), returned(inTags(token))])).not.toContain('a1B2');
+    expect(JSON.stringify([described(token), returned(token), returned(inTags(token))])).not.toContain('a1B2');
   });
 });

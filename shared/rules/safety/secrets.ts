@@ -23,3 +23,12 @@ export function kindOfSecretIn(text: string): string | undefined {
     for (const [match] of text.matchAll(new RegExp(shape, 'g'))) if (!FILLER.test(match)) return kind;
   return undefined;
 }
+
+/** A shape matches only the start of a secret, so the rest goes with it: for a key, all that follows. */
+export function maskSecrets(text: string): string {
+  if (!ANY_PREFIX.test(text)) return text;
+  return SHAPES.reduce((masked, [kind, { source }]) => {
+    const rest = source.startsWith('-----') ? '[^]*' : String.raw`[\w-]*`;
+    return masked.replace(new RegExp(source + rest, 'g'), `[${kind}]`);
+  }, text);
+}

@@ -1,6 +1,7 @@
 /**
  * Finds patterns that backtrack exponentially, without running them. That happens when a loop can read the same text
  * along two routes, because each further turn doubles the routes. Nesting alone is harmless, as in `(\w+\.)+`.
+ * A long row of loops that can each take the other's text, as in `(.*,){20}`, is polynomial, and as bad in practice.
  */
 import { type Characters, PatternReader, type Term } from './pattern-syntax.ts';
 
@@ -21,13 +22,22 @@ const EMPTY: Fragment = { first: [], last: [], canBeEmpty: true };
 /** A count that can vary by more than this is as bad as a loop. */
 const MOST_COPIES = 16;
 const MOST_STEPS = 100_000;
+/** With this many loops in a row, a hundred characters can be shared out in millions of ways. */
+const HARMFUL_DEGREE = 5;
 
 const overlap = (one: Place, other: Place): boolean =>
   one.characters.some(([from, to]) => other.characters.some(([start, end]) => from <= end && start <= to));
 
+const overlapAll = (one: Place, other: Place, third: Place): boolean =>
+  one.characters.some(([a, b]) =>
+    other.characters.some(([c, d]) => third.characters.some(([e, f]) => Math.max(a, c, e) <= Math.min(b, d, f))),
+  );
+
 class Automaton {
   isAmbiguous = false;
   private readonly places: Place[] = [];
+  /** The unbounded ones that are inside no other. */
+  private readonly loops: Set<Place>[] = [];
   private steps = 0;
 
   build(term: Term): Fragment {
@@ -78,16 +88,54 @@ class Automaton {
     const isLoop = max - min > MOST_COPIES;
     let tail = EMPTY;
     if (isLoop) {
-      const start = this.places.length;
+      const [start, earlierLoops] = [this.places.length, this.loops.length];
       const body = this.build(term);
       this.link(body.last, body.first);
       this.isAmbiguous ||= this.hasTwoRoutes(this.places.slice(start));
+      this.loops.length = earlierLoops;
+      if (max === Infinity) this.loops.push(new Set(this.places.slice(start)));
       tail = { ...body, canBeEmpty: body.canBeEmpty || min === 0 };
     } else
       for (let copy = 0; copy < max - min; copy++) tail = { ...this.join(this.build(term), tail), canBeEmpty: true };
     const copies = Math.min(isLoop ? min - 1 : min, MOST_COPIES);
     for (let copy = 0; copy < copies; copy++) tail = this.join(this.build(term), tail);
     return tail;
+  }
+
+  hasLongRow(): boolean {
+    if (this.loops.length < HARMFUL_DEGREE) return false;
+    const startsRow = (from: Set<Place>, length: number): boolean =>
+      length === 1 || this.loops.some((to) => from !== to && this.canHandOver(from, to) && startsRow(to, length - 1));
+    return this.loops.some((loop) => this.spend(1) && startsRow(loop, HARMFUL_DEGREE));
+  }
+
+  private canHandOver(from: Set<Place>, to: Set<Place>): boolean {
+    for (const start of from)
+      for (const end of to) {
+        if (!this.spend(1)) return false;
+        if (overlap(start, end) && this.sharesText(start, end, from, to)) return true;
+      }
+    return false;
+  }
+
+  /** Follows three readers of one text: one goes round each loop, and one crosses from the first to the second. */
+  private sharesText(start: Place, end: Place, from: Set<Place>, to: Set<Place>): boolean {
+    const triples: [Place, Place, Place][] = [[start, start, end]];
+    const seen = new Set<string>();
+    for (const [first, crossing, second] of triples) {
+      if (!this.spend(first.next.length + second.next.length)) return false;
+      const others = second.next.filter((place) => to.has(place));
+      for (const one of first.next.filter((place) => from.has(place)))
+        for (const other of others)
+          for (const next of crossing.next) {
+            if (!this.spend(one.characters.length * other.characters.length * next.characters.length || 1))
+              return false;
+            if (!overlapAll(one, next, other)) continue;
+            if (one === start && next === end && other === end) return true;
+            if (seen.size < seen.add(`${one.id} ${next.id} ${other.id}`).size) triples.push([one, next, other]);
+          }
+    }
+    return false;
   }
 
   /** Follows two readers of one text through the loop, to see whether they can part and meet again. */
@@ -110,8 +158,8 @@ class Automaton {
 
 /** False, too, for a pattern so large that the search gives up. */
 export function isCatastrophic(pattern: string): boolean {
-  if (!/\)[*+{]/.test(pattern)) return false;
+  if (!/\)[*+{]/.test(pattern) && pattern.split(/[*+{]/).length <= HARMFUL_DEGREE) return false;
   const automaton = new Automaton();
   automaton.build(new PatternReader(pattern).read());
-  return automaton.isAmbiguous;
+  return automaton.isAmbiguous || automaton.hasLongRow();
 }

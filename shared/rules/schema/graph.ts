@@ -23,6 +23,7 @@ export class SchemaGraph {
   private readonly bases = new Map<SchemaNode | undefined, string>();
   private readonly named = new Map<string, SchemaNode>();
   private readonly targets = new Map<SchemaNode, SchemaNode | undefined>();
+  private readonly dynamicAnchors = new Map<string, SchemaNode[]>();
   private isIndexed = false;
 
   constructor(readonly nodes: SchemaNode[]) {}
@@ -37,6 +38,23 @@ export class SchemaGraph {
     if (reference === undefined) return undefined;
     if (!this.targets.has(node)) this.targets.set(node, this.follow(node, reference));
     return this.targets.get(node);
+  }
+
+  /** Where a `$dynamicRef` may lead, which depends on the route that a validator took. */
+  dynamicTargetsOf(node: SchemaNode): SchemaNode[] {
+    const reference = asString(asObject(node.value).$dynamicRef);
+    if (reference === undefined) return [];
+    const target = this.follow(node, reference);
+    const anchored = this.dynamicAnchors.get(reference.split('#')[1] ?? '') ?? [];
+    return [...new Set(target ? [target, ...anchored] : anchored)];
+  }
+
+  /** The schemas under draft-07's `dependencies`, which the walk passes over. */
+  dependenciesOf(node: SchemaNode): SchemaNode[] {
+    this.index();
+    return Object.entries(asObject(asObject(node.value).dependencies))
+      .filter(([, value]) => isObject(value))
+      .map(([name, value]) => this.adopt(value, childPointer(`${node.pointer}/dependencies`, name), node));
   }
 
   isRemote(node: SchemaNode): boolean {
@@ -68,6 +86,8 @@ export class SchemaGraph {
       if (!this.named.has(base)) this.named.set(base, node);
       for (const anchor of [$anchor, $dynamicAnchor, anchorInId, asString(id)?.split('#')[1]])
         if (anchor && typeof anchor === 'string') this.named.set(`${base}#${anchor}`, node);
+      if (typeof $dynamicAnchor === 'string' && !this.dynamicAnchors.get($dynamicAnchor)?.push(node))
+        this.dynamicAnchors.set($dynamicAnchor, [node]);
       if (isObject(node.value) && !this.byValue.has(node.value)) this.byValue.set(node.value, node);
       if (!node.parent || !node.keyword) continue;
       if (!this.children.has(node.parent)) this.children.set(node.parent, []);
@@ -94,12 +114,15 @@ export class SchemaGraph {
       value = (value as Record<string, unknown>)[key];
       pointer = childPointer(pointer, key);
     }
-    if (!isSchema(value)) return undefined;
-    if (this.byValue.has(value)) return this.byValue.get(value);
-    // The target is under a keyword that the walk does not know, such as OpenAPI's `components`.
+    return isSchema(value) ? this.adopt(value, pointer, resource) : undefined;
+  }
+
+  private adopt(value: unknown, pointer: string, parent: SchemaNode): SchemaNode {
+    if (this.byValue.has(value)) return this.byValue.get(value)!;
+    // It is under a keyword that the walk does not know, such as OpenAPI's `components`.
     const found = nodesOf(value, pointer);
-    found[0]!.parent = resource;
+    found[0]!.parent = parent;
     this.add(found);
-    return found[0];
+    return found[0]!;
   }
 }

@@ -87,8 +87,8 @@ export const RULES = rulesOf('schema', {
   },
   'catastrophic-pattern': {
     severity: 'warning',
-    title: 'A pattern can take exponential time',
-    fix: 'Leave only one way to match each repetition: a+ in place of (a+)+, and no alternatives that overlap.',
+    title: 'A pattern can take exponential time, or nearly',
+    fix: 'Leave only one way to match each repetition: a+ in place of (a+)+, and no alternatives or neighbouring repetitions that overlap.',
     source: `${JSON_SCHEMA}-validation#section-10`,
   },
   'unknown-required': {

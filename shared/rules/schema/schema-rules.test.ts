@@ -163,6 +163,9 @@ test('neither a long chain of references nor deep nesting overflows the stack', 
 
 test.each([
   /(a+)+$/,
+  /^a*a*a*a*a*a*a*a*a*a*a*a*b$/,
+  /^(.*,){20}x$/,
+  /^\d+\w+\d+\w+\d+$/,
   /(a|a)*$/,
   /(a|aa)+$/,
   /^(\w+\s?)*$/,
@@ -178,6 +181,10 @@ test.each([
 
 test.each([
   /(a|ab)*$/,
+  /^a*a*a*a*b$/,
+  /^a*b*a*b*a*b*$/,
+  /^([^,]*,){20}x$/,
+  /^\d+\.\d+\.\d+-\w+\.\w+\.\w+$/,
   /^(\w+\.)+\w+$/,
   /^(\/[^/]+)*$/,
   /^"([^"\\]|\\.)*"$/,

@@ -1,6 +1,7 @@
 /** Questions about parsed JSON, and about the types that a schema gives it. */
 import { clip } from '../../format.ts';
 import { isObject, type JsonObject } from '../../json/value.ts';
+import { maskSecrets } from '../safety/secrets.ts';
 
 /** Levels of JSON. Nothing deeper is looked into, which bounds every recursion over a tool. */
 export const MAX_DEPTH = 200;
@@ -37,7 +38,15 @@ export function canonical(value: unknown): string {
   return `{${members.join(',')}}`;
 }
 
-export const show = (value: unknown): string => clip(canonical(value), 60);
+/** Comes before quoting and clipping, either of which can spoil the shape of a secret. */
+function masked(value: unknown): unknown {
+  if (typeof value === 'string') return maskSecrets(value);
+  if (Array.isArray(value)) return value.map(masked);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, held]) => [maskSecrets(key), masked(held)]));
+}
+
+export const show = (value: unknown): string => clip(canonical(masked(value)), 60);
 
 const MOST_SHOWN = 5;
 
