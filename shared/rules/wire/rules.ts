@@ -23,7 +23,7 @@ export const WIRE = rulesOf('wire', {
     severity: 'warning',
     title: 'Checking a value against the schema takes too long',
     fix: 'Simplify its patterns and references. A host that validates with it would stall.',
-    source: 'https://json-schema.org/draft/2020-12/json-schema-validation#name-security-considerations',
+    source: 'https://json-schema.org/draft/2020-12/json-schema-validation#section-10',
   },
   unanswered: {
     severity: 'warning',
