@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { frame } from '../../../e2e/support/rules.ts';
+import { recordsIn, ROOT } from '../../../e2e/support/servers.ts';
 import { FRAME_RULES } from '../../../shared/rules/frame-rules.ts';
 import { captureSubject } from './subjects.ts';
 
@@ -73,4 +75,32 @@ test('every rule about frames has a case', () =>
 test.each(Object.entries(CASES))('%s fires on the last line, and not on its near miss', (id, [fires, nearMiss]) => {
   expect(firedOn(fires)).toEqual([[id, 1, fires.length + 1]]);
   expect(firedOn(nearMiss)).toEqual([]);
+});
+
+test('no value anywhere in the frames of a real capture makes a rule throw', () => {
+  const captures = ['1', '1-http'].map((format) => {
+    const stored = path.join(ROOT, 'e2e/stored', format, 'captures');
+    return recordsIn(path.join(stored, fs.readdirSync(stored)[0]!));
+  });
+  const slotsIn = (holder: any): [any, string][] =>
+    typeof holder === 'object' && holder
+      ? Object.keys(holder).flatMap((key) => [[holder, key], ...slotsIn(holder[key])] as [any, string][])
+      : [];
+  const odd = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom({ toString: 1 }, [null], null, '__proto__'));
+  const changes = fc.array(fc.tuple(fc.nat(), odd), { minLength: 10, maxLength: 40 });
+  fc.assert(
+    fc.property(fc.constantFrom(...captures), changes, (capture, edits) => {
+      const records = structuredClone(capture).map((one) =>
+        one.kind === 'frame' ? Object.assign(one, { raw: JSON.parse(one.raw) }) : one,
+      );
+      const slots = records.flatMap((one) => (one.kind === 'frame' ? slotsIn(one.raw) : []));
+      for (const [at, value] of edits)
+        slots[at % slots.length]![0][slots[at % slots.length]![1]] = structuredClone(value);
+      const written = records.map((one) =>
+        one.kind === 'frame' ? Object.assign(one, { raw: JSON.stringify(one.raw) }) : one,
+      );
+      expect(() => firedOn(written)).not.toThrow();
+    }),
+    { numRuns: 100 },
+  );
 });
