@@ -256,3 +256,13 @@ test('results: the blame for a schema, Markdown without its HTML or images, JSON
   await ui.button('Read it').click();
   await expect(ui.outcome).toContainText('contents of notes://7');
 });
+
+test('a template is expanded by RFC 6570, with a field for each query variable', async ({ ui, scratch }) => {
+  await ui.launch(listed(scratch, [{ name: 'any' }]));
+  await ui.open('Resources', 'notes');
+  await ui.field('dir').fill('a/b');
+  await expect(ui.field('Will be read')).toHaveText('"notes://a%2Fb"');
+  await ui.field('max').fill('5');
+  await ui.button('Read').click();
+  await expect(ui.outcome).toContainText('contents of notes://a%2Fb?max=5');
+});

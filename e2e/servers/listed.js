@@ -9,10 +9,13 @@ function resultOf({ method, params }, line) {
   if (method === 'initialize')
     return {
       protocolVersion: params.protocolVersion,
-      capabilities: { tools: {} },
+      capabilities: { tools: {}, resources: {} },
       serverInfo: { name: 'listed', version: '1' },
     };
   if (method === 'tools/list') return { tools: tools.map(({ 'x-result': _result, ...tool }) => tool) };
+  if (method === 'resources/list') return { resources: [] };
+  if (method === 'resources/templates/list')
+    return { resourceTemplates: [{ name: 'notes', uriTemplate: 'notes://{dir}{?q,max}' }] };
   if (method === 'resources/read') return { contents: [{ uri: params.uri, text: `contents of ${params.uri}` }] };
   if (method !== 'tools/call') return undefined;
   const text = /"arguments":(.*?)(?:,"_meta":.*)?\}\}$/.exec(line)[1];
