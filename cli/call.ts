@@ -5,6 +5,7 @@ import { UsageError } from '../electron/engine/failure.ts';
 import { clip } from '../shared/format.ts';
 import { asString, type JsonObject } from '../shared/json/value.ts';
 import { membersOf, objectOf, withMember } from '../shared/json/write.ts';
+import { callParams } from '../shared/protocol/calls.ts';
 import { type Field, fieldsOf } from '../shared/schema/fields.ts';
 import { jsonOfPair } from '../shared/schema/pairs.ts';
 import { splitAssignment } from '../shared/servers/command-line.ts';
@@ -66,10 +67,7 @@ export async function call(
         pairs.reduce((members, [key, text]) => withMember(members, key, typed(key, text)), membersOf(given)),
       );
     }
-    const params = objectOf([
-      ['name', JSON.stringify(tool)],
-      ['arguments', json],
-    ]);
+    const params = callParams(tool, json);
     const stallMs = flags.timeout && flags.timeout * 1000;
     const options = {
       task: flags.task ? 'asked' : 'required',

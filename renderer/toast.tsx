@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { showToast, useStore } from './store.ts';
+import { IconButton } from './ui/icon-button.tsx';
 
 const UNDO_MS = 15_000;
 
@@ -24,9 +25,9 @@ export function Toast(): ReactNode {
           Undo
         </button>
       )}
-      <button className="icon-button" aria-label="Dismiss" onClick={() => showToast(undefined)}>
+      <IconButton label="Dismiss" onClick={() => showToast(undefined)}>
         <X />
-      </button>
+      </IconButton>
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
-import { objectOf } from '../../shared/json/write.ts';
+import { callParams } from '../../shared/protocol/calls.ts';
 import { argumentsOf } from '../../shared/schema/form.ts';
 import { FormModel, textSchema } from '../../shared/schema/model.ts';
 import { api } from '../api.ts';
@@ -38,10 +38,7 @@ export function PromptEditor({ session, item }: EditorProps): ReactNode {
     attempt(
       api.send(session.server!.id, {
         method: 'prompts/get',
-        params: objectOf([
-          ['name', JSON.stringify(name)],
-          ['arguments', json!],
-        ]),
+        params: callParams(name, json!),
       }),
     );
   const bar = (

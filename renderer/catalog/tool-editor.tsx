@@ -1,7 +1,8 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
-import { indent, objectOf } from '../../shared/json/write.ts';
+import { indent } from '../../shared/json/write.ts';
+import { callParams } from '../../shared/protocol/calls.ts';
 import { exampleOf } from '../../shared/schema/example.ts';
 import { argumentsOf, type Draft, draftFrom, EMPTY_DRAFT, inView } from '../../shared/schema/form.ts';
 import { FormModel } from '../../shared/schema/model.ts';
@@ -44,10 +45,7 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
   const { resultTab } = usePlace();
 
   const run = (): void => {
-    const params = objectOf([
-      ['name', JSON.stringify(name)],
-      ['arguments', json!],
-    ]);
+    const params = callParams(name, json!);
     setPlace({ shownRun: undefined, resultTab: resultTab === 'history' ? 'result' : resultTab });
     attempt(api.send(session.server!.id, { method: 'tools/call', params, task: asTask ? 'asked' : 'required' }));
   };

@@ -7,6 +7,7 @@ import { api } from '../api.ts';
 import { openRequest } from '../catalog/open-request.ts';
 import type { Session } from '../session/session.ts';
 import { attempt, useCursor } from '../store.ts';
+import { IconButton } from '../ui/icon-button.tsx';
 import { Notes } from '../ui/note.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { useLiveQuery } from '../use-query.ts';
@@ -47,17 +48,12 @@ function UpdateStepper({
         />
         of {formatCount(count)}
       </label>
-      <button className="icon-button" aria-label="Earlier record" disabled={at === 0} onClick={() => onChange(at - 1)}>
+      <IconButton label="Earlier record" disabled={at === 0} onClick={() => onChange(at - 1)}>
         <ChevronLeft />
-      </button>
-      <button
-        className="icon-button"
-        aria-label="Later record"
-        disabled={at === count - 1}
-        onClick={() => onChange(at + 1)}
-      >
+      </IconButton>
+      <IconButton label="Later record" disabled={at === count - 1} onClick={() => onChange(at + 1)}>
         <ChevronRight />
-      </button>
+      </IconButton>
     </div>
   );
 }

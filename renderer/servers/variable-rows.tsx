@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isSecretName } from '../../shared/secrets/conceal.ts';
+import { IconButton } from '../ui/icon-button.tsx';
 
 export type Pair = [name: string, value: string];
 
@@ -35,15 +36,13 @@ export function VariableRows({
           value={value}
           onChange={({ target }) => set([name, target.value])}
         />
-        <button
-          type="button"
-          className="icon-button"
-          aria-label={`Remove ${noun.toLowerCase()} ${index + 1}`}
+        <IconButton
+          label={`Remove ${noun.toLowerCase()} ${index + 1}`}
           disabled={index === pairs.length}
           onClick={() => onChange(pairs.toSpliced(index, 1))}
         >
           <X />
-        </button>
+        </IconButton>
       </div>
     );
   });

@@ -114,14 +114,9 @@ export function Sidebar(): ReactNode {
           <IconButton label="Import servers" onClick={() => openDialog({ kind: 'import' })}>
             <Import />
           </IconButton>
-          <button
-            className="icon-button"
-            aria-label="Add server"
-            title="Add server"
-            onClick={() => select({ kind: 'welcome' })}
-          >
+          <IconButton label="Add server" onClick={() => select({ kind: 'welcome' })}>
             <Plus />
-          </button>
+          </IconButton>
         </div>
         <ul aria-label="Servers">
           {servers.map((server) => (
@@ -135,9 +130,9 @@ export function Sidebar(): ReactNode {
 
         <div className="sidebar-heading line">
           <h2 className="heading grow">Captures</h2>
-          <button className="icon-button" aria-label="Open capture" title="Open capture" onClick={chooseCapture}>
+          <IconButton label="Open capture" onClick={chooseCapture}>
             <FolderOpen />
-          </button>
+          </IconButton>
         </div>
         <ul aria-label="Captures">
           {past.slice(0, shown).map((capture) => (

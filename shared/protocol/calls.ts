@@ -1,8 +1,16 @@
 /** A call may take more than one request: rounds of input, or a task that is polled. */
 import { asObject, isObject, type JsonObject } from '../json/value.ts';
+import { objectOf } from '../json/write.ts';
 import { listOfMethod } from './catalog.ts';
 
 export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
+
+/** The params of `tools/call` and `prompts/get`, with the arguments as they were written. */
+export const callParams = (name: string, args: string): string =>
+  objectOf([
+    ['name', JSON.stringify(name)],
+    ['arguments', args],
+  ]);
 
 export type Task = JsonObject & { taskId: string };
 

@@ -45,6 +45,13 @@ export function rulesOf<Name extends string>(group: string, table: Record<Name, 
   return Object.fromEntries(rules) as Record<Name, Rule>;
 }
 
+const ofLevel =
+  (severity: Level) =>
+  (title: string, fix: string, source: string): Omit<Rule, 'id'> => ({ severity, title, fix, source });
+export const error = ofLevel('error');
+export const warning = ofLevel('warning');
+export const note = ofLevel('note');
+
 /** One entry of `tools/list`, however wrong. */
 export interface Tool {
   /** `#3` for the third entry, if it has none. */

@@ -7,7 +7,7 @@ export function toolOf(json: string, index: number): Tool {
   return { name: asString(value.name) ?? `#${index + 1}`, value, json };
 }
 
-type Side = 'inputSchema' | 'outputSchema';
+export type Side = 'inputSchema' | 'outputSchema';
 const walked: Record<Side, WeakMap<Tool, SchemaNode[]>> = { inputSchema: new WeakMap(), outputSchema: new WeakMap() };
 
 /** Walked once, however many rules ask. Empty when the tool has no such schema. */

@@ -7,6 +7,7 @@ import { Timeline } from '../../../shared/capture/timeline.ts';
 import { withoutColours } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asObject, asString } from '../../../shared/json/value.ts';
+import { type Identity, identityOf } from '../../../shared/protocol/identity.ts';
 import { type Frame, parseFrame, spanOfMessage } from '../../../shared/protocol/message.ts';
 import { openCapture } from './header.ts';
 import type { LineFile } from './line-file.ts';
@@ -50,11 +51,24 @@ export class CaptureReader {
   cutOff = false;
   /** Everything before this is indexed. */
   offset: number;
+  private handshake: { row?: number; identity?: Identity } = {};
   private readonly gists = new Map<number, Gist>();
   private readonly kept = new Map<number, Loaded>();
 
   constructor(path: string) {
     ({ file: this.file, header: this.header, offset: this.offset } = openCapture(path));
+  }
+
+  /** From the latest handshake. */
+  get identity(): Identity | undefined {
+    const { rows, session } = this.timeline;
+    const row = session.handshakeRow;
+    if (row !== this.handshake.row) {
+      const identity =
+        row === undefined ? undefined : identityOf(this.message(rows.first.get(row)), this.message(rows.last.get(row)));
+      this.handshake = { row, identity };
+    }
+    return this.handshake.identity;
   }
 
   /** Indexes one more chunk. False when there is nothing more for now. */

@@ -3,7 +3,6 @@ import { PROBLEMS, problemsOfRow } from '../../../shared/capture/problems.ts';
 import type { CaptureRecord } from '../../../shared/capture/record.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asArray, asObject, asString, isObject, type JsonObject, tryParse } from '../../../shared/json/value.ts';
-import { identityOf } from '../../../shared/protocol/identity.ts';
 import { META } from '../../../shared/protocol/revisions.ts';
 import { firedOnCatalog, RULE_SETS } from '../../../shared/rules/all-rules.ts';
 import type { Fired } from '../../../shared/rules/findings.ts';
@@ -75,12 +74,10 @@ export class Checker {
 
   get catalog(): Catalog {
     const { reader } = this;
-    const { rows, session } = reader.timeline;
-    const row = session.handshakeRow;
-    const key = `${row} ${session.lists.tools?.entries.at(-1)}`;
+    const { session } = reader.timeline;
+    const key = `${session.handshakeRow} ${session.lists.tools?.entries.at(-1)}`;
     if (this.cached?.key === key) return this.cached.catalog;
-    const identity =
-      row === undefined ? {} : identityOf(reader.message(rows.first.get(row)), reader.message(rows.last.get(row)));
+    const { identity = {} } = reader;
     const announcedName = JsonSpan.of(identity.serverInfo ?? '{}').get('name')?.string;
     const catalog: Catalog = {
       tools: definitionsOf(reader, 'tools').map(({ raw }, index) => toolOf(raw, index)),
@@ -95,18 +92,10 @@ export class Checker {
 
   /** For a comparison, in which a missing list would read as every tool removed. */
   get listedCatalog(): Catalog {
-    const { header, timeline } = this.reader;
-    const declaresNone = timeline.session.handshakeRow !== undefined && !this.declaresTools;
+    const { header, identity, timeline } = this.reader;
+    const declaresNone = identity !== undefined && !JsonSpan.of(identity.capabilities ?? '{}').get('tools');
     if (timeline.session.lists.tools || declaresNone) return this.catalog;
     throw new Error(`The capture of ${header.name ?? 'that server'} holds no list of tools to compare.`);
-  }
-
-  private get declaresTools(): boolean {
-    const { rows, session } = this.reader.timeline;
-    return (
-      this.reader.message(rows.last.get(session.handshakeRow!)).get('result')?.get('capabilities')?.get('tools') !==
-      undefined
-    );
   }
 
   /** All that has been found so far. */

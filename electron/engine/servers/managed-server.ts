@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OutgoingRequest, Run, SavedCalls, ServerEntry, ServerState } from '../../../shared/api.ts';
-import { objectOf } from '../../../shared/json/write.ts';
+import { callParams } from '../../../shared/protocol/calls.ts';
 import { statusOfLogin } from '../auth/login.ts';
 import type { CaptureFile } from '../capture/capture-file.ts';
 import { type Offload, Recorder } from '../capture/recorder.ts';
@@ -206,10 +206,7 @@ export class ManagedServer {
     const unsent: string[] = [];
     for (const call of this.savedCalls().calls) {
       if (this.session !== live || this.state !== 'ready') return;
-      const params = objectOf([
-        ['name', JSON.stringify(call.tool)],
-        ['arguments', call.arguments],
-      ]);
+      const params = callParams(call.tool, call.arguments);
       if (call.isReadOnly || call.isAllowed)
         await new Promise<void>((resolve, reject) =>
           this.send({ method: 'tools/call', params, task: 'required' }, resolve).catch(reject),

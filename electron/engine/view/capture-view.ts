@@ -19,7 +19,6 @@ import type { JsonSpan } from '../../../shared/json/span.ts';
 import { type JsonPage, pageOf, treeOf } from '../../../shared/json/tree.ts';
 import { syntaxProblem } from '../../../shared/json/value.ts';
 import type { CatalogItem, ListName } from '../../../shared/protocol/catalog.ts';
-import { type Identity, identityOf } from '../../../shared/protocol/identity.ts';
 import type { Silence } from '../../../shared/rules/findings.ts';
 import { type CaptureReader, sizeOf } from '../capture/reader.ts';
 import { Checker } from '../check/checker.ts';
@@ -45,7 +44,6 @@ export class CaptureView implements CaptureQueries {
   private filter: RowFilter;
   private query = '';
   private isIndexed = false;
-  private identity: { row?: number; value?: Identity } = {};
 
   constructor(readonly reader: CaptureReader) {
     this.filter = new RowFilter(reader, []);
@@ -88,7 +86,7 @@ export class CaptureView implements CaptureQueries {
       cutOff: reader.cutOff,
       ...totals,
       phases: session.phases(),
-      identity: this.currentIdentity(),
+      identity: reader.identity,
       failure:
         failureRow === undefined
           ? undefined
@@ -283,19 +281,6 @@ export class CaptureView implements CaptureQueries {
       binary: record.base64 !== undefined,
       tree: isJson || (record.part === 'body' && span.isContainer && !syntaxProblem(text)) ? treeOf(span) : undefined,
     };
-  }
-
-  private currentIdentity(): Identity | undefined {
-    const { rows, session } = this.reader.timeline;
-    const row = session.handshakeRow;
-    if (row !== this.identity.row) {
-      const value =
-        row === undefined
-          ? undefined
-          : identityOf(this.reader.message(rows.first.get(row)), this.reader.message(rows.last.get(row)));
-      this.identity = { row, value };
-    }
-    return this.identity.value;
   }
 
   private latency(): Overview['latency'] {

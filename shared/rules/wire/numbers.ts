@@ -1,6 +1,7 @@
 /** Finds integers that JSON.parse changes. It reads the text, as the parsed message has already lost them. */
 import { clip } from '../../format.ts';
 import { childPointer } from '../../json/pointer.ts';
+import { endOfString } from '../../json/span.ts';
 import { asString, tryParse } from '../../json/value.ts';
 import { isRounded } from '../../schema/problems.ts';
 import type { Observer } from '../rule.ts';
@@ -8,12 +9,6 @@ import { WIRE } from './rules.ts';
 
 /** The limits of a 64-bit type are common in schemas, and rounding them does no harm. */
 const SCHEMA_BOUND = /^"(?:minimum|maximum|exclusiveMinimum|exclusiveMaximum)"$/;
-
-function endOfString(text: string, start: number): number {
-  let at = start + 1;
-  while (at < text.length && text[at] !== '"') at += text[at] === '\\' ? 2 : 1;
-  return at + 1;
-}
 
 const pointerOf = (path: (string | number)[]): string =>
   path.map((step) => childPointer('', typeof step === 'number' ? step : (asString(tryParse(step)) ?? ''))).join('');

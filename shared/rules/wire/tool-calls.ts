@@ -5,6 +5,7 @@ import { asString, isObject, type JsonObject } from '../../json/value.ts';
 import { createdTask } from '../../protocol/calls.ts';
 import type { Violation } from '../../schema/validate.ts';
 import type { Observer, Seen, Tool, Watching } from '../rule.ts';
+import type { Side } from '../tool.ts';
 import { WIRE } from './rules.ts';
 import { ShapeReader } from './shapes.ts';
 import { answerOf, fingerprint, isBefore, isModern, jsonOf, RecentMap } from './watch.ts';
@@ -15,7 +16,6 @@ const THEN_ONE_IN = 100;
 /** What masking a secret inside a string cannot cause. */
 const STRUCTURAL: ReadonlySet<string> = new Set(['type', 'required']);
 
-type Side = 'inputSchema' | 'outputSchema';
 type FindViolation = (tool: Tool, side: Side, value: unknown) => Violation | undefined;
 
 function violationFinder({ validate, report }: Watching): FindViolation {
