@@ -110,5 +110,6 @@ export const hasDisplay = () => !IS_LINUX || Boolean(process.env.DISPLAY || proc
 export function requireDisplay(purpose) {
   const needsXvfb = !hasDisplay();
   if (!ensureElectron({ needsXvfb })) fail(`${purpose} cannot run without Electron.`);
-  return needsXvfb ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
+  // By default Xvfb resets when its last window closes, and refuses an app that starts at that moment.
+  return needsXvfb ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24 -noreset'] : [];
 }
