@@ -2,24 +2,17 @@
 import { Command, CommanderError, Option } from 'commander';
 import { addOpenArguments, splitAtCommand } from '../electron/engine/arguments.ts';
 import { Failure } from '../electron/engine/failure.ts';
-import { addTargetFlags, collect, parseSeconds } from '../electron/engine/target-flags.ts';
+import { collect, parseSeconds } from '../electron/engine/target-flags.ts';
 import { VERSION } from '../electron/engine/version.ts';
 import { messageOf } from '../shared/format.ts';
 import { LEVELS } from '../shared/rules/rule.ts';
 import { TARGET_IDS } from '../shared/targets/ids.ts';
 import { EXIT, exit, printDiagnosis, warn } from './output.ts';
-
-const TARGET_HELP = `
-TARGET is "-- COMMAND [ARG…]", "--url URL" or "--server NAME".`;
-
-const EXIT_HELP = `
-Exit codes:
-  0  fine
-  1  the server answered with an error, listed something invalid, or failed a check
-  2  wrong usage or an unreadable file
-  3  the server could not be reached, died or did not answer`;
-
-const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  tapline ${line}`).join('\n')}`;
+import { examples, EXIT_HELP, serverCommand, TARGET_HELP } from './usage/common.ts';
+import { declareExport } from './usage/export.ts';
+import { declareMock } from './usage/mock.ts';
+import { declareReplay } from './usage/replay.ts';
+import { declareTap } from './usage/tap.ts';
 
 const { own, command: words } = splitAtCommand(process.argv.slice(2));
 const program = new Command('tapline')
@@ -31,20 +24,8 @@ const program = new Command('tapline')
   .configureOutput({ outputError: (text) => warn(text.trimEnd().replace(/^error: /, '')) })
   .showHelpAfterError('Add --help for the usage.');
 
-function serverCommand(name: string, usage: string, description: string, ...samples: string[]): Command {
-  return addTargetFlags(program.command(name).usage(`${usage}[options] TARGET`).description(description))
-    .optionsGroup('Answering the server:')
-    .option('--elicit <answer>', 'accept, decline, cancel, or the content as JSON; repeatable', collect)
-    .option('--sample <answer>', 'the text of a sampled message, or a whole result as JSON; repeatable', collect)
-    .option('--login', 'sign in through a browser even with no terminal')
-    .option('--allow-private', 'follow a public server to a private address')
-    .optionsGroup('Options:')
-    .option('--json', 'print JSON alone on stdout')
-    .option('--record <file>', 'write a capture of the run')
-    .addHelpText('after', [TARGET_HELP, examples(...samples), EXIT_HELP].join('\n'));
-}
-
 serverCommand(
+  program,
   'list',
   '',
   "print a server's identity, capabilities and whole catalog",
@@ -55,6 +36,7 @@ serverCommand(
   .action(async (flags, { args }: Command) => exit(await (await import('./list.ts')).list(flags, words, args)));
 
 serverCommand(
+  program,
   'call',
   'TOOL [key=value…] ',
   'call a tool',
@@ -68,6 +50,7 @@ serverCommand(
   .action(async (tool, pairs, flags) => exit(await (await import('./call.ts')).call(tool, pairs, flags, words)));
 
 serverCommand(
+  program,
   'send',
   'METHOD ',
   'send any request or notification after the handshake',
@@ -81,6 +64,7 @@ serverCommand(
   .action(async (method, flags) => exit(await (await import('./send.ts')).send(method, flags, words)));
 
 serverCommand(
+  program,
   'check',
   '[FILE] ',
   'find what hosts and model APIs will reject, in a server, a capture or a JSON file of tools; calls no tool',
@@ -119,6 +103,8 @@ Filter terms:
 ${examples(`show run.tapline --filter 'tool:refund is:error'`, 'show run.tapline --json | jq -r .raw')}`,
   )
   .action(async (file, flags) => exit(await (await import('./show.ts')).show(file, flags)));
+
+for (const declare of [declareTap, declareReplay, declareMock, declareExport]) declare(program, words);
 
 addOpenArguments(program)
   .helpCommand(true)

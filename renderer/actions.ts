@@ -50,3 +50,12 @@ export function serverActions(server: ServerEntry): MenuAction[] {
     ['Remove…', () => openDialog({ kind: 'remove', id })],
   ];
 }
+
+export function captureActions(path: string): MenuAction[] {
+  return [
+    ['Rename…', () => openDialog({ kind: 'rename', path })],
+    ['Trim…', () => openDialog({ kind: 'trim', path })],
+    ['Export…', () => openDialog({ kind: 'export-capture', path })],
+    ['Serve as a mock…', () => openDialog({ kind: 'mock', path })],
+  ];
+}

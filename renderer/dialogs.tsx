@@ -1,14 +1,21 @@
 import type { ReactNode } from 'react';
+import { RenameDialog } from './documents/rename-dialog.tsx';
+import { SearchDialog } from './documents/search-dialog.tsx';
+import { TrimDialog } from './documents/trim-dialog.tsx';
+import { HostTapDialog } from './host-taps/host-tap-dialog.tsx';
 import { ApproveDialog } from './hosts/approve-dialog.tsx';
 import { ExportDialog } from './hosts/export-dialog.tsx';
 import { ImportDialog } from './hosts/import-dialog.tsx';
 import { SaveCallDialog, WatchDialog } from './loop/loop-dialogs.tsx';
+import { MockDialog } from './mocks/mock-dialog.tsx';
 import { Palette } from './palette/palette.tsx';
 import { ServerDialog } from './servers/server-dialog.tsx';
 import { RemoveServerDialog, SecretsDialog } from './servers/small-dialogs.tsx';
 import type { Session } from './session/session.ts';
 import { CleanUpDialog, DeleteCaptureDialog, OpenCaptureDialog } from './sidebar/capture-dialogs.tsx';
 import { type OpenDialog, useStore } from './store.ts';
+import { ListenDialog } from './taps/listen-dialog.tsx';
+import { ExportCaptureDialog } from './transfer/export-capture-dialog.tsx';
 
 export function Dialogs({ dialog, session }: { dialog?: OpenDialog; session?: Session }): ReactNode {
   const server = useStore(({ app }) => app.servers.find(({ id }) => dialog && 'id' in dialog && id === dialog.id));
@@ -33,6 +40,20 @@ export function Dialogs({ dialog, session }: { dialog?: OpenDialog; session?: Se
       return <ImportDialog />;
     case 'delete':
       return <DeleteCaptureDialog path={dialog.path} />;
+    case 'rename':
+      return <RenameDialog path={dialog.path} />;
+    case 'trim':
+      return <TrimDialog path={dialog.path} />;
+    case 'export-capture':
+      return <ExportCaptureDialog path={dialog.path} />;
+    case 'mock':
+      return <MockDialog path={dialog.path} />;
+    case 'search':
+      return <SearchDialog />;
+    case 'listen':
+      return <ListenDialog />;
+    case 'host-tap':
+      return <HostTapDialog />;
     case 'cleanup':
       return <CleanUpDialog />;
     case 'open':

@@ -7,7 +7,7 @@ import type { ServerSettings } from '../shared/servers/settings.ts';
 import { api, bridge } from './api.ts';
 
 export type CatalogTab = 'tools' | 'resources' | 'prompts';
-export type Tab = 'timeline' | CatalogTab | 'check' | 'compose';
+export type Tab = 'timeline' | CatalogTab | 'check' | 'replay' | 'stats' | 'host' | 'compose';
 
 /** The choices made for one server or capture: with each catalog tab, the entry that is open. */
 export interface Place extends Partial<Record<CatalogTab, string>> {
@@ -36,8 +36,8 @@ export type OpenDialog =
   | { kind: 'server'; id?: string; settings?: ServerSettings }
   | { kind: 'secrets' | 'remove' | 'approve' | 'export' | 'watch'; id: string }
   | { kind: 'save-call'; id: string; tool: string; json: string }
-  | { kind: 'delete'; path: string }
-  | { kind: 'cleanup' | 'open' | 'import' | 'palette' };
+  | { kind: 'delete' | 'rename' | 'trim' | 'export-capture' | 'mock'; path: string }
+  | { kind: 'cleanup' | 'open' | 'import' | 'palette' | 'search' | 'listen' | 'host-tap' };
 
 interface Store {
   app: AppState;
@@ -46,6 +46,7 @@ interface Store {
   cursors: Record<string, Cursor>;
   /** Goes up whenever a capture changes. */
   versions: Record<string, number>;
+  replayVersion: number;
   unrecorded?: Extract<AppEvent, { type: 'unrecorded' }>;
   dialog?: OpenDialog;
   toast?: { text: string; undo?(): void };
@@ -62,6 +63,7 @@ export const useStore = create<Store>(() => ({
   places: {},
   cursors: {},
   versions: {},
+  replayVersion: 0,
 }));
 
 const { setState: set, getState: get } = useStore;
@@ -114,6 +116,7 @@ function receive(event: AppEvent): void {
   if (event.type === 'state') set({ app: event.state });
   else if (event.type === 'capture')
     set(({ versions }) => ({ versions: { ...versions, [event.path]: (versions[event.path] ?? 0) + 1 } }));
+  else if (event.type === 'replay') set(({ replayVersion }) => ({ replayVersion: replayVersion + 1 }));
   else if (event.type === 'request') attempt(takeRequest());
   else if (event.type === 'problem') showProblem(event.text);
   else set({ unrecorded: event });

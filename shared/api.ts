@@ -1,3 +1,9 @@
+import type { DocumentCommands } from './api/documents.ts';
+import type { HostTapCommands } from './api/host-taps.ts';
+import type { MockCommands, MockEntry } from './api/mocks.ts';
+import type { ReplayCommands } from './api/replay.ts';
+import type { TapCommands, TapEntry } from './api/taps.ts';
+import type { TransferCommands } from './api/transfer.ts';
 /** The contract between the engine and the renderer. Electron's IPC and `--browser` both carry it. */
 import type { CaptureQueries } from './capture/view.ts';
 import type { Difference } from './compare/json-diff.ts';
@@ -85,6 +91,8 @@ export type Selection = { kind: 'welcome' } | { kind: 'server'; id: string } | {
 
 export interface AppState {
   servers: ServerEntry[];
+  taps: TapEntry[];
+  mocks: MockEntry[];
   captures: CaptureEntry[];
   /** Stored files that could not be read. They are left as they are. */
   storageProblems: string[];
@@ -97,6 +105,8 @@ export interface AppState {
 export type AppEvent =
   | { type: 'state'; state: AppState }
   | { type: 'capture'; path: string }
+  /** A replay has got further. */
+  | { type: 'replay' }
   /** Files or a command were given to the app from outside. `takeRequest` has them. */
   | { type: 'request' }
   | { type: 'problem'; text: string }
@@ -249,7 +259,18 @@ export interface CheckCommands {
   setSilenced(id: string, silenced: Silence[]): void;
 }
 
-export type Commands = AppCommands & ServerCommands & SessionCommands & CallCommands & HostCommands & CheckCommands;
+export type Commands = AppCommands &
+  ServerCommands &
+  SessionCommands &
+  CallCommands &
+  HostCommands &
+  CheckCommands &
+  TapCommands &
+  HostTapCommands &
+  MockCommands &
+  TransferCommands &
+  DocumentCommands &
+  ReplayCommands;
 
 /** The same queries, each taking the capture's path first. */
 export type Queries = {

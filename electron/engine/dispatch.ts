@@ -6,10 +6,16 @@ import { LIST_NAMES } from '../../shared/protocol/catalog.ts';
 import { appCommands } from './commands/app.ts';
 import { callCommands } from './commands/calls.ts';
 import { checkCommands } from './commands/check.ts';
+import { documentCommands } from './commands/documents.ts';
 import { type Handlers, index, text } from './commands/handlers.ts';
+import { hostTapCommands } from './commands/host-taps.ts';
 import { hostCommands } from './commands/hosts.ts';
+import { mockCommands } from './commands/mocks.ts';
+import { replayCommands } from './commands/replay.ts';
 import { serverCommands } from './commands/servers.ts';
 import { sessionCommands } from './commands/session.ts';
+import { tapCommands } from './commands/taps.ts';
+import { transferCommands } from './commands/transfer.ts';
 import { reasonOf } from './failure.ts';
 import { checked } from './servers/settings-schema.ts';
 import type { Workspace } from './workspace.ts';
@@ -45,6 +51,12 @@ export function dispatcherFor(workspace: Workspace): Dispatch {
     ...callCommands(workspace),
     ...checkCommands(workspace),
     ...hostCommands(workspace),
+    ...tapCommands(workspace),
+    ...hostTapCommands(workspace),
+    ...mockCommands(workspace),
+    ...transferCommands(workspace),
+    ...documentCommands(workspace),
+    ...replayCommands(workspace),
   };
   const run = (method: string, args: unknown[]): unknown => {
     if (Object.hasOwn(commands, method)) {

@@ -9,9 +9,13 @@ import { Masker, type Secrets } from '../../shared/secrets/masker.ts';
 import { digest, pack, type PackedDigest, type WireLine } from './capture/digest.ts';
 import { CheckViews } from './check/check-views.ts';
 import { validate } from './checks.ts';
+import { type DocumentJobs, documentJobs } from './documents/jobs.ts';
+import { type HostTapJobs, hostTapJobs } from './host-taps/jobs.ts';
+import { type ReplayJobs, replayJobs } from './replay/jobs.ts';
+import { type TransferJobs, transferJobs } from './transfer/jobs.ts';
 import { OpenViews } from './view/open-views.ts';
 
-export interface WorkerMethods {
+export interface WorkerMethods extends HostTapJobs, TransferJobs, DocumentJobs, ReplayJobs {
   query(path: string, name: keyof CaptureQueries, args: unknown[], silenced: Silence[]): unknown;
   check: CheckViews['summary'];
   checkTool: CheckViews['tool'];
@@ -47,6 +51,10 @@ const engine = createBirpc<WorkerEvents, WorkerMethods>(
     exportTools: (...args) => checks.export(...args),
     refresh: (path) => views.refresh(path),
     close: (path) => views.close(path),
+    ...hostTapJobs(views),
+    ...transferJobs(views),
+    ...documentJobs(views),
+    ...replayJobs(views),
     validate,
     compareRuns(before, after) {
       const [a, b] = [before, after].map(({ capture, t }) => views.whole(capture).resultAt(t));

@@ -10,10 +10,12 @@ import { Background } from './background.ts';
 import { CaptureFile } from './capture/capture-file.ts';
 import { readHeader } from './capture/header.ts';
 import { CaptureLibrary, newCapturePath } from './capture/library.ts';
+import { RunningMocks } from './mock/running-mocks.ts';
 import type { ManagedServer } from './servers/managed-server.ts';
 import { ServerList } from './servers/server-list.ts';
 import type { SavedServer } from './servers/store.ts';
 import type { Keychain } from './servers/vault.ts';
+import { LiveTaps } from './tap/live-taps.ts';
 
 export interface WorkspaceOptions {
   keychain?: Keychain;
@@ -29,6 +31,12 @@ export class Workspace {
   readonly background = new Background({ changed: (file) => this.emit({ type: 'capture', path: file }) });
   readonly library = new CaptureLibrary();
   readonly servers: ServerList;
+  readonly taps = new LiveTaps({
+    library: this.library,
+    grew: (file) => void this.background.worker.refresh(file),
+    changed: () => this.changed(),
+  });
+  readonly mocks = new RunningMocks(() => this.changed());
   private readonly listeners = new Set<(event: AppEvent) => void>();
   private readonly storageProblems = new Set<string>();
   private request: Promise<{ select?: Selection; error?: string }> | undefined;
@@ -76,7 +84,11 @@ export class Workspace {
       this.servers.all.forEach(({ drafts, log }) => [drafts, log.history].forEach((kept) => kept.save()));
     // Before the stop too, in case the app is killed while it waits.
     save();
-    await Promise.all(this.servers.all.map((server) => server.stop('Tapline is quitting.')));
+    await Promise.all([
+      ...this.servers.all.map((server) => server.stop('Tapline is quitting.')),
+      this.taps.close(),
+      this.mocks.close(),
+    ]);
     save();
   }
 
@@ -108,6 +120,8 @@ export class Workspace {
     for (const entry of entries) entry.capture ??= captures.find(({ server }) => server === entry.id)?.path;
     return {
       servers: entries,
+      taps: this.taps.entries,
+      mocks: this.mocks.entries,
       captures,
       storageProblems: [...this.storageProblems],
       hasKeychain: keychain?.isAvailable() ?? false,
@@ -166,7 +180,7 @@ export class Workspace {
     return capture;
   }
 
-  private emit(event: AppEvent): void {
+  emit(event: AppEvent): void {
     for (const listener of this.listeners) listener(event);
   }
 }

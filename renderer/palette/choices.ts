@@ -1,7 +1,7 @@
 /** Everything that the palette can reach. */
 import type { AppState, ServerEntry } from '../../shared/api.ts';
 import { LISTS } from '../../shared/protocol/catalog.ts';
-import { chooseCapture, launchDemo, serverActions } from '../actions.ts';
+import { captureActions, chooseCapture, launchDemo, serverActions } from '../actions.ts';
 import { api } from '../api.ts';
 import { openSavedCall } from '../loop/saved-calls.tsx';
 import type { Session } from '../session/session.ts';
@@ -63,6 +63,8 @@ export function appChoices({ servers, captures }: AppState, session: Session | u
     'resources',
     'prompts',
     'check',
+    'replay',
+    'stats',
     ...(session?.server ? (['compose'] as const) : []),
   ] as const;
   return {
@@ -78,6 +80,13 @@ export function appChoices({ servers, captures }: AppState, session: Session | u
       { label: 'Import servers', run: () => openDialog({ kind: 'import' }) },
       { label: 'Try the demo server', run: launchDemo },
       { label: 'Open a capture', run: chooseCapture },
+      { label: 'Search all captures', run: () => openDialog({ kind: 'search' }) },
+      { label: 'Tap a server of a host', run: () => openDialog({ kind: 'host-tap' }) },
+      { label: 'Tap a URL', run: () => openDialog({ kind: 'listen' }) },
+      ...(session ? captureActions(session.path) : []).map(([label, run]) => ({
+        label: `Capture: ${label.replace('…', '')}`,
+        run,
+      })),
       { label: 'Clean up captures', run: () => openDialog({ kind: 'cleanup' }) },
       ...ordered.flatMap((server) =>
         serverActions(server).map(([label, run]) => ({

@@ -7,12 +7,12 @@ import { asObject, tryParse } from '../../shared/json/value.ts';
 import { iconOf } from '../../shared/protocol/catalog.ts';
 import { lineOf } from '../../shared/servers/command-line.ts';
 import { DEFAULT_TIMEOUT_SECONDS, LOG_LEVELS, type LogLevel, type Target } from '../../shared/servers/settings.ts';
-import { isRunning, serverActions, startServer } from '../actions.ts';
+import { captureActions, isRunning, serverActions, startServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, openDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { IconButton } from '../ui/icon-button.tsx';
-import { Menu } from '../ui/menu.tsx';
+import { Menu, type MenuAction } from '../ui/menu.tsx';
 import { type Selected, serverOffers } from './session.ts';
 
 const STATE_LABELS = { starting: 'starting…', stopping: 'stopping…', stopped: 'stopped', ready: '', failed: '' };
@@ -77,7 +77,14 @@ function ServerControls({ server, hasLogging }: { server: ServerEntry; hasLoggin
           Stop
         </button>
       )}
-      <Menu actions={serverActions(server)}>
+      <Menu
+        actions={[
+          ...serverActions(server),
+          ...(server.capture
+            ? captureActions(server.capture).map(([label, run]): MenuAction => [`Capture: ${label}`, run])
+            : []),
+        ]}
+      >
         <IconButton label="More">
           <Ellipsis />
         </IconButton>
@@ -121,6 +128,11 @@ function CaptureControls({ capture, target }: { capture: CaptureEntry; target?: 
       >
         {capture.external ? 'Close' : 'Delete…'}
       </button>
+      <Menu actions={captureActions(capture.path)}>
+        <IconButton label="More">
+          <Ellipsis />
+        </IconButton>
+      </Menu>
     </>
   );
 }

@@ -8,6 +8,9 @@ import { CatalogView } from '../catalog/catalog-view.tsx';
 import { CheckView } from '../check/check-view.tsx';
 import { CheckContext, useCheck } from '../check/use-check.ts';
 import { ComposeView } from '../compose/compose-view.tsx';
+import { StatsView } from '../documents/stats-view.tsx';
+import { HostView } from '../host-taps/host-view.tsx';
+import { ReplayView } from '../replay/replay-view.tsx';
 import { setPlace, type Tab, usePlace } from '../store.ts';
 import { TimelineView } from '../timeline/timeline-view.tsx';
 import { Empty } from '../ui/note.tsx';
@@ -18,6 +21,9 @@ import type { Selected, Session } from './session.ts';
 function View({ tab, session }: { tab: Tab; session: Session }): ReactNode {
   if (tab === 'timeline') return <TimelineView session={session} />;
   if (tab === 'check') return <CheckView session={session} />;
+  if (tab === 'replay') return <ReplayView session={session} />;
+  if (tab === 'stats') return <StatsView session={session} />;
+  if (tab === 'host') return <HostView session={session} />;
   return tab === 'compose' ? <ComposeView session={session} /> : <CatalogView key={tab} tab={tab} session={session} />;
 }
 
@@ -65,6 +71,9 @@ export function SessionView({
     { id: 'resources', name: 'Resources', count: countOf('resources', 'resourceTemplates') },
     { id: 'prompts', name: 'Prompts', count: countOf('prompts') },
     { id: 'check', name: 'Check', count: tally },
+    { id: 'replay', name: 'Replay' },
+    { id: 'stats', name: 'Statistics' },
+    ...(session?.overview.header.tap ? [{ id: 'host', name: 'Host' } as const] : []),
     ...(selected.server ? [{ id: 'compose', name: 'Compose' } as const] : []),
   ];
   return (

@@ -25,7 +25,9 @@ export function useSelected(): Selected | undefined {
   return capture && { capture, path: capture.path };
 }
 
-export const isLive = (session: Selected): boolean => session.server?.recordingSince !== undefined;
+export const isLive = (session: Selected): boolean =>
+  session.server?.recordingSince !== undefined ||
+  useStore.getState().app.taps.some(({ capture }) => capture === session.path);
 
 export function serverOffers(overview: Overview | undefined, ...path: string[]): boolean {
   return offers(asObject(tryParse(overview?.identity?.capabilities ?? '')), ...path);

@@ -1,53 +1,20 @@
 import './sidebar.css';
-import { FolderOpen, Import, Plus } from 'lucide-react';
-import { ContextMenu } from 'radix-ui';
+import { FolderOpen, Import, Plus, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { CaptureEntry, ServerEntry } from '../../shared/api.ts';
 import { formatBytes, oneLine, plural } from '../../shared/format.ts';
-import { chooseCapture, isRunning, serverActions } from '../actions.ts';
+import { captureActions, chooseCapture, isRunning, serverActions } from '../actions.ts';
 import { api } from '../api.ts';
+import { MockList } from '../mocks/mock-list.tsx';
 import { attempt, openDialog, select, useStore } from '../store.ts';
+import { TapList } from '../taps/tap-list.tsx';
 import { IconButton } from '../ui/icon-button.tsx';
 import { MODIFIER } from '../ui/keys.ts';
 import type { MenuAction } from '../ui/menu.tsx';
 import { Note } from '../ui/note.tsx';
+import { Item } from './item.tsx';
 
 const CAPTURES_AT_ONCE = 50;
-
-function Item({
-  isCurrent,
-  title,
-  onChoose,
-  actions,
-  children,
-}: {
-  isCurrent: boolean;
-  title: string;
-  onChoose(): void;
-  actions: MenuAction[];
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <li>
-      <ContextMenu.Root modal={false}>
-        <ContextMenu.Trigger asChild>
-          <button className="sidebar-item line" aria-current={isCurrent} title={title} onClick={onChoose}>
-            {children}
-          </button>
-        </ContextMenu.Trigger>
-        <ContextMenu.Portal>
-          <ContextMenu.Content className="menu">
-            {actions.map(([label, run]) => (
-              <ContextMenu.Item key={label} onSelect={run}>
-                {label}
-              </ContextMenu.Item>
-            ))}
-          </ContextMenu.Content>
-        </ContextMenu.Portal>
-      </ContextMenu.Root>
-    </li>
-  );
-}
 
 function ServerItem({ server }: { server: ServerEntry }): ReactNode {
   const { id, settings, state, ending } = server;
@@ -79,6 +46,7 @@ function whenOf(time: number): string {
 function CaptureItem({ capture: { path, name, started, bytes, external } }: { capture: CaptureEntry }): ReactNode {
   const isCurrent = useStore(({ selection }) => selection.kind === 'capture' && selection.path === path);
   const actions: MenuAction[] = [
+    ...captureActions(path),
     ['Copy path', () => attempt(navigator.clipboard.writeText(path))],
     external
       ? ['Close', () => attempt(api.deleteCaptures([path]))]
@@ -98,9 +66,13 @@ function CaptureItem({ capture: { path, name, started, bytes, external } }: { ca
 }
 
 export function Sidebar(): ReactNode {
-  const { servers, captures, storageProblems } = useStore((store) => store.app);
+  const { servers, taps, captures, storageProblems } = useStore((store) => store.app);
   const [shown, setShown] = useState(CAPTURES_AT_ONCE);
-  const past = captures.filter(({ path }) => !servers.some((server) => isRunning(server) && server.capture === path));
+  const past = captures.filter(
+    ({ path }) =>
+      !servers.some((server) => isRunning(server) && server.capture === path) &&
+      !taps.some(({ capture }) => capture === path),
+  );
   const own = past.filter(({ external }) => !external);
   return (
     <nav className="sidebar pane side" aria-label="Servers and captures">
@@ -128,8 +100,14 @@ export function Sidebar(): ReactNode {
           <Note key={text} note={{ severity: 'warning', title: 'A stored file has a problem', text }} />
         ))}
 
+        <TapList />
+        <MockList />
+
         <div className="sidebar-heading line">
           <h2 className="heading grow">Captures</h2>
+          <IconButton label="Search captures" onClick={() => openDialog({ kind: 'search' })}>
+            <Search />
+          </IconButton>
           <IconButton label="Open capture" onClick={chooseCapture}>
             <FolderOpen />
           </IconButton>

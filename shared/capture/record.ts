@@ -13,6 +13,17 @@ export interface CaptureHeader {
   /** The id of the saved server that was recorded. */
   server?: string;
   target?: Target;
+  /** Present when a tap recorded it. */
+  tap?: TapHeader;
+}
+
+/** What the host gave the server, beside the command and the folder in `target`. */
+export interface TapHeader {
+  /** The host's name, if the tap was told it. */
+  host?: string;
+  path?: string;
+  /** The names of all variables. Their values are not recorded. */
+  variables?: string[];
 }
 
 export const SIDES = ['client', 'server', 'tapline'] as const;
@@ -119,13 +130,20 @@ export function parseHeader(line: string): CaptureHeader {
       `is in capture format ${header.tapline}, and this Tapline reads up to format ${FORMAT_VERSION}. Update Tapline to open it.`,
     );
   }
-  const { started, name, server, target } = header;
+  const { started, name, server, target, tap } = header;
   return {
     tapline: header.tapline as number,
     started: asString(started),
     name: asString(name),
     server: asString(server),
     target: targetOf(target),
+    tap: isObject(tap)
+      ? {
+          host: asString(tap.host),
+          path: asString(tap.path),
+          variables: asArray(tap.variables).filter((one) => typeof one === 'string'),
+        }
+      : undefined,
   };
 }
 

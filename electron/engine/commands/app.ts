@@ -7,7 +7,9 @@ import { type Handlers, json, text } from './handlers.ts';
 export function appCommands(workspace: Workspace): Handlers<AppCommands> {
   const { options, background, library, servers } = workspace;
   const deleteCaptures = async (files: string[]): Promise<void> => {
-    const recording = new Set(servers.all.map(({ entry }) => entry.capture));
+    const recording = new Set(
+      [...servers.all.map(({ entry }) => entry), ...workspace.taps.entries].map(({ capture }) => capture),
+    );
     for (const file of files.filter((one) => !recording.has(one))) {
       // Windows does not delete a file that is open.
       await background.worker.close(file);

@@ -1,0 +1,35 @@
+/** What the declarations of the commands share. They load at every start, so they import little. */
+import type { Command } from 'commander';
+import { addTargetFlags, collect } from '../../electron/engine/target-flags.ts';
+
+export const TARGET_HELP = `
+TARGET is "-- COMMAND [ARG…]", "--url URL" or "--server NAME".`;
+
+export const EXIT_HELP = `
+Exit codes:
+  0  fine
+  1  the server answered with an error, listed something invalid, or failed a check
+  2  wrong usage or an unreadable file
+  3  the server could not be reached, died or did not answer`;
+
+export const examples = (...lines: string[]): string =>
+  `\nExamples:\n${lines.map((line) => `  tapline ${line}`).join('\n')}`;
+
+export function serverCommand(
+  program: Command,
+  name: string,
+  usage: string,
+  description: string,
+  ...samples: string[]
+): Command {
+  return addTargetFlags(program.command(name).usage(`${usage}[options] TARGET`).description(description))
+    .optionsGroup('Answering the server:')
+    .option('--elicit <answer>', 'accept, decline, cancel, or the content as JSON; repeatable', collect)
+    .option('--sample <answer>', 'the text of a sampled message, or a whole result as JSON; repeatable', collect)
+    .option('--login', 'sign in through a browser even with no terminal')
+    .option('--allow-private', 'follow a public server to a private address')
+    .optionsGroup('Options:')
+    .option('--json', 'print JSON alone on stdout')
+    .option('--record <file>', 'write a capture of the run')
+    .addHelpText('after', [TARGET_HELP, examples(...samples), EXIT_HELP].join('\n'));
+}

@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function MockDialog(_props: { path: string }): ReactNode {
+  return undefined;
+}

@@ -1,0 +1,5 @@
+export interface MockEntry {
+  capture: string;
+}
+
+export interface MockCommands {}
