@@ -6,15 +6,13 @@ import type { AddressInfo } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { asObject, tryParse } from '../../../shared/json/value.ts';
 import { dispatcherFor } from '../dispatch.ts';
+import { isLoopbackHost } from '../http/loopback.ts';
 import type { Workspace } from '../workspace.ts';
 import { readAsset } from './assets.ts';
 
-/** Any port, because a tunnel or a dev container may forward from another. */
-const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\]):\d+$/;
-
 /** The path after the token, or undefined for a request that must be refused. */
 function admit({ headers, url = '' }: http.IncomingMessage, token: string): string | undefined {
-  if (!LOOPBACK_HOST.test(headers.host ?? '')) return undefined;
+  if (!isLoopbackHost(headers.host)) return undefined;
   if (headers.origin !== undefined && headers.origin !== `http://${headers.host}`) return undefined;
   const [, given = '', rest] = /^\/([\da-f]+)(\/[^?]*)/.exec(url) ?? [];
   return given.length === token.length && timingSafeEqual(Buffer.from(given), Buffer.from(token)) ? rest : undefined;
