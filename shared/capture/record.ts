@@ -44,7 +44,14 @@ export type EventName =
   | 'exit'
   | 'timeout'
   | 'failure'
-  | 'warning';
+  | 'warning'
+  /** What an imported source lacked. */
+  | 'import'
+  /** The capture was cut from a longer one. */
+  | 'trim'
+  /** The user's note on a row, and their name for the capture. Neither is traffic: see `isAnnotation`. */
+  | 'note'
+  | 'rename';
 
 /** What an `http` record holds. `sse` is an event with no message in it. */
 export type HttpPart = 'head' | 'body' | 'sse' | 'error';
@@ -160,4 +167,9 @@ export function parseRecord(line: string): CaptureRecord | undefined {
 /** An event that says why the connection failed. */
 export function isFailure({ event, data }: CaptureRecord): boolean {
   return event === 'failure' || ((event === 'exit' || event === 'disconnect') && asObject(data).unexpected === true);
+}
+
+/** What the user added afterwards. It has no row, takes no time, and no rule sees it. */
+export function isAnnotation({ kind, event }: CaptureRecord): boolean {
+  return kind === 'event' && (event === 'note' || event === 'rename');
 }
