@@ -1,4 +1,5 @@
 /** Finds the frames in a line of the protocol channel, even those glued to stray text. */
+import type { Side } from '../capture/record.ts';
 import { JsonSpan } from '../json/span.ts';
 import { type Frame, parseFrame } from './message.ts';
 
@@ -16,12 +17,14 @@ const MAX_FALSE_STARTS = 32;
 const CLIENT_METHOD =
   /^(?:initialize$|notifications\/initialized$|(?:server|tools|resources|prompts|completion|logging|subscriptions)\/)/;
 
-/** A debug print such as `got: {…}` quotes our own request, and answering that would feed a loop. */
-function isFromServer(frame: Frame): boolean {
-  return frame.messages.every((message) => message.type !== 'invalid' && !CLIENT_METHOD.test(message.method ?? ''));
+/** A server's debug print such as `got: {…}` quotes the client's request, and answering that would feed a loop. */
+function isOwn(frame: Frame, from: Side): boolean {
+  return frame.messages.every(
+    ({ type, method = '' }) => type !== 'invalid' && (from === 'client' || !CLIENT_METHOD.test(method)),
+  );
 }
 
-export function splitLine(line: string): LinePiece[] {
+export function splitLine(line: string, from: Side = 'server'): LinePiece[] {
   const whole = parseFrame(line);
   if (whole || !line.includes('"jsonrpc"')) return [{ text: line, frame: whole }];
 
@@ -34,7 +37,7 @@ export function splitLine(line: string): LinePiece[] {
     const frame = parseFrame(raw);
     if (frame) opening.lastIndex = end;
     else falseStarts++;
-    if (!frame || !raw.includes('"jsonrpc"') || !isFromServer(frame)) continue;
+    if (!frame || !raw.includes('"jsonrpc"') || !isOwn(frame, from)) continue;
     if (start > taken) pieces.push({ text: line.slice(taken, start) });
     pieces.push({ text: raw, frame });
     taken = end;

@@ -35,8 +35,8 @@ export class CaptureFile {
   /** Synchronous, so that whatever is shown has reached the system and survives a kill. */
   append(records: string): void {
     const bytes = Buffer.from(records);
-    if (!this.admit(bytes.length)) return;
     try {
+      if (!this.admit(bytes.length)) return;
       fs.writeFileSync(this.descriptor!, bytes);
     } catch (error) {
       return this.stop(reasonOf(error));

@@ -76,7 +76,7 @@ export function digest(line: WireLine, masker: Masker | undefined): Digest {
   const text = encoding === 'utf8' ? decoded : bytes.toString('latin1');
   const pieces =
     line.channel === 'protocol'
-      ? splitLine(text)
+      ? splitLine(text, line.from)
       : [{ text, frame: line.channel === 'message' ? parseFrame(text) : undefined }];
   let records = '';
   if (masker)

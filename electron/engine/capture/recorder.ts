@@ -25,7 +25,7 @@ export class Recorder {
 
   constructor(
     readonly masker: Masker,
-    private readonly file?: CaptureFile,
+    protected readonly file?: CaptureFile,
     private readonly offload?: Offload,
     private readonly excerpt?: Excerpt,
   ) {}
@@ -56,8 +56,8 @@ export class Recorder {
     }
   }
 
-  event(conn: number, event: EventName, text: string, data?: JsonObject): void {
-    const record: CaptureRecord = { t: this.now(), from: 'tapline', kind: 'event', conn, event, raw: text, data };
+  event(conn: number, event: EventName, text: string, data?: JsonObject, t: number = this.now()): void {
+    const record: CaptureRecord = { t, from: 'tapline', kind: 'event', conn, event, raw: text, data };
     const safe = { ...record, raw: this.masker.text(text), data: data && this.masker.value(data) };
     const line = JSON.stringify(safe);
     const written = `${line === JSON.stringify(record) ? line : JSON.stringify({ ...safe, masked: true })}\n`;
@@ -90,7 +90,7 @@ export class Recorder {
     this.unwritten += records;
   }
 
-  private flush(): void {
+  protected flush(): void {
     const records = this.unwritten;
     this.unwritten = '';
     if (records) this.file?.append(records);

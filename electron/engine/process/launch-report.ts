@@ -42,7 +42,7 @@ export function describeLaunch(
       plan.inheritsAll ? 'Inherited variables (all)' : 'Inherited variables (as a host passes)',
       inherited.toSorted().join(' '),
     ],
-    [`PATH (${plan.pathSource})`, plan.env.PATH!.replaceAll(path.delimiter, '\n')],
+    [`PATH (${plan.pathSource})`, plan.env.PATH?.replaceAll(path.delimiter, '\n') ?? ''],
   ];
   return { args, env, evidence: evidence.filter(([, text]) => text) };
 }

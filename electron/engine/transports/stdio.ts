@@ -1,21 +1,18 @@
 /** Launches a server and records both of its pipes from spawn to exit. */
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import spawn from 'cross-spawn';
 import type { Evidence } from '../../../shared/capture/record.ts';
-import { clip, formatBytes, formatDuration, messageOf, withoutColours } from '../../../shared/format.ts';
-import { MAX_FRAME_BYTES } from '../../../shared/limits.ts';
-import { PROBE_COMPLAINT } from '../../../shared/protocol/revisions.ts';
-import { type LinePiece, splitLine } from '../../../shared/protocol/split-line.ts';
+import { formatDuration } from '../../../shared/format.ts';
+import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { StdioTarget } from '../../../shared/servers/settings.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
-import { type LaunchPlan, planLaunch } from '../process/launch-plan.ts';
+import { planLaunch } from '../process/launch-plan.ts';
 import { describeLaunch, launchWarnings, startUpEvidence } from '../process/launch-report.ts';
 import { endsWithin, type ProcessTree, trackTree } from '../process/process-tree.ts';
+import { describeExit, spawnServer } from '../process/spawn-server.ts';
 import { within } from '../waiting.ts';
-import { LineReader } from './line-reader.ts';
+import { pipeReader, RecentOutput } from './pipes.ts';
 import type { Ending, Transport, TransportListener } from './transport.ts';
 
 export interface StdioOptions {
@@ -27,33 +24,15 @@ export interface StdioOptions {
 
 const EOF_GRACE_MS = 600;
 const GRACE_MS = 1000;
-const KEPT_LINES = 20;
-const KEPT_LINE_LENGTH = 500;
 
 const RELAUNCH_REASONS = {
   'probe-exit': 'It exited after the probe, so this launch goes straight to initialize.',
   'slow-start': 'It answered the probe only after initialize had been sent, so this launch waits for the probe.',
 };
 
-async function spawnServer(plan: LaunchPlan): Promise<ChildProcessWithoutNullStreams> {
-  try {
-    const options = { cwd: plan.cwd, env: plan.env, detached: process.platform !== 'win32', windowsHide: true };
-    const child = spawn(plan.file, plan.args, options) as ChildProcessWithoutNullStreams;
-    await once(child, 'spawn');
-    return child;
-  } catch (error) {
-    // The file was just found, so what the system cannot find is its interpreter.
-    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    const reason = missing
-      ? 'the interpreter on its #! line was not found (ENOENT). A script saved with CRLF line ends fails this way too'
-      : messageOf(error);
-    throw new Failure('launch', `Could not launch ${plan.file}: ${reason}.`, [['Folder', plan.cwd]]);
-  }
-}
-
 export class StdioTransport implements Transport {
   private readonly tree: ProcessTree;
-  private readonly kept = { protocol: [] as string[], stderr: [] as string[] };
+  private readonly kept: RecentOutput;
   private readonly exited: Promise<unknown>;
   private readonly finished: Promise<void>;
   private requested = false;
@@ -97,6 +76,7 @@ export class StdioTransport implements Transport {
     private readonly listener: TransportListener,
     private readonly explainStartUp: (stderr: string) => Evidence[],
   ) {
+    this.kept = new RecentOutput(recorder.masker);
     this.tree = trackTree(child.pid!, child.stdin, () => this.isRunning);
     this.exited = new Promise((resolve) => child.once('exit', resolve));
     // A write to a server that has died fails, and its exit says why.
@@ -125,15 +105,11 @@ export class StdioTransport implements Transport {
   }
 
   recentOutput(): Evidence[] {
-    const evidence: Evidence[] = [
-      ['Last stderr', this.kept.stderr.join('\n')],
-      ['Stray text on stdout', this.kept.protocol.join('\n')],
-    ];
-    return evidence.filter(([, text]) => text.trim());
+    return this.kept.evidence;
   }
 
   forgetProbe(): void {
-    if (this.kept.stderr.some((line) => PROBE_COMPLAINT.test(line))) this.kept.stderr = [];
+    this.kept.forgetProbe();
   }
 
   close(reason: string): Promise<void> {
@@ -156,34 +132,16 @@ export class StdioTransport implements Transport {
   private drain(stream: Readable, channel: 'protocol' | 'stderr'): Promise<void> {
     const { recorder, conn, listener } = this;
     const deliver = (piece: LinePiece): void => {
-      if (!piece.frame) this.keep(channel, piece.text);
+      if (!piece.frame) this.kept.add(channel, piece.text);
       if (channel === 'protocol') listener.receive(piece);
     };
-    const line = (chunks: Buffer[], end: string, t: number): void =>
-      recorder.line({ t, conn, from: 'server', channel, chunks, end }, deliver);
-    const isWhole = (text: string): boolean => {
-      if (channel === 'protocol' && /[{[]|^\ufeff$/.test(text)) return splitLine(text).at(-1)?.frame !== undefined;
-      return !recorder.masker.endsInsideSecret(text);
-    };
-    const overflow = (beginning: Buffer, t: number): void => {
-      line([beginning], '', t);
-      const message = `The server wrote a line of over ${formatBytes(MAX_FRAME_BYTES)}, the limit for a frame. Only its beginning is recorded.`;
+    const overflow = (message: string): void => {
       if (channel === 'stderr') listener.warn(message);
       else recorder.inOrder(() => listener.refuse(new Failure('limit', message)));
     };
-    const reader = new LineReader({ line, isWhole, overflow }, MAX_FRAME_BYTES);
+    const reader = pipeReader(recorder, { conn, from: 'server', channel }, deliver, overflow);
     stream.on('data', (chunk: Buffer) => reader.push(chunk, recorder.now())).on('error', () => {});
     return new Promise((resolve) => stream.once('close', () => resolve(reader.end())));
-  }
-
-  private keep(channel: 'protocol' | 'stderr', text: string): void {
-    const lines = this.kept[channel];
-    // Masked before it is cut, since half a secret would no longer be recognised.
-    const kept =
-      text.length > KEPT_LINE_LENGTH
-        ? clip(this.recorder.masker.text(text.slice(0, 100 * KEPT_LINE_LENGTH)), KEPT_LINE_LENGTH)
-        : text;
-    if (lines.push(withoutColours(kept)) > KEPT_LINES) lines.shift();
   }
 
   private async stopIfOnlyStdoutClosed(): Promise<void> {
@@ -228,16 +186,15 @@ export class StdioTransport implements Transport {
 
   private describeEnding(): Ending {
     const { exitCode: code, signalCode: signal } = this.child;
-    const exit = signal ? `was killed by ${signal}` : `exited with code ${code}`;
     return {
       event: 'exit',
-      how: this.closedStdout ? 'closed its stdout' : exit,
+      how: this.closedStdout ? 'closed its stdout' : describeExit(this.child),
       brief: signal ?? `exit ${code}`,
       code,
       signal,
       requested: this.requested,
       evidence: this.recentOutput(),
-      startUpEvidence: this.explainStartUp(this.kept.stderr.join('\n')),
+      startUpEvidence: this.explainStartUp(this.kept.stderr),
     };
   }
 }

@@ -114,7 +114,8 @@ export class RunWatcher {
       case 'connect':
         return this.connected(asString(data.url) ?? '');
       case 'signal':
-        return this.signalled(message);
+        // A host's signal may have any reason.
+        return data.by === 'host' ? undefined : this.signalled(message);
       case 'close':
         this.closedAt = record.t;
         return;

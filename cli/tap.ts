@@ -1,0 +1,82 @@
+/** `tapline tap`. stdout is the server's alone, so whatever the tap has to say goes to stderr. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { type ResolvedTarget, resolveTarget } from '../electron/engine/arguments.ts';
+import { maskerFor } from '../electron/engine/capture/target-masker.ts';
+import { UsageError } from '../electron/engine/failure.ts';
+import { type RecordingOptions, startRecording } from '../electron/engine/tap/recording.ts';
+import { tapStdio } from '../electron/engine/tap/stdio-tap.ts';
+import type { TargetFlags } from '../electron/engine/target-flags.ts';
+import { revealTarget } from '../shared/secrets/conceal.ts';
+import type { ServerSettings } from '../shared/servers/settings.ts';
+import { maskStderr, warn } from './output.ts';
+import { recordTo } from './record-to.ts';
+
+interface TapFlags extends TargetFlags {
+  listen?: number;
+  name?: string;
+  host?: string;
+  record?: string;
+}
+
+/** Makes room as every `--record` does, and leaves the file empty for the tap's own header. */
+function prepareFile(file: string, settings: ServerSettings): string {
+  // A pipe would hold up the traffic, and /dev/stdout would mix with it.
+  if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false)
+    throw new Error(`${file} is not an ordinary file.`);
+  recordTo(file, settings).close();
+  fs.truncateSync(file);
+  return path.resolve(file);
+}
+
+async function findServer(flags: TapFlags, words: string[], stray: string[]): Promise<ResolvedTarget> {
+  if (stray.length > 0) throw new UsageError("Put the server's command after --, as in: tapline tap -- node server.js");
+  const resolved = await resolveTarget(flags, words, process.cwd());
+  if (!resolved)
+    throw new UsageError(
+      'Name the server: put its command after --, or use --listen PORT --url URL, or --server NAME.',
+    );
+  const { target, name } = resolved.settings;
+  if (target.transport === 'http') {
+    if (flags.listen !== undefined) return resolved;
+    throw new UsageError('A server at a URL needs --listen PORT, where the host will find it. 0 takes any free port.');
+  }
+  if (flags.listen !== undefined)
+    throw new UsageError(
+      '--listen is only for a server at a URL. For a command, have the host launch: tapline tap -- COMMAND',
+    );
+  if (
+    words.length === 0 &&
+    target.args.includes('tap') &&
+    target.args.some((arg) => /^--(?:server|config)\b/.test(arg))
+  )
+    throw new UsageError(
+      `${name} is itself a tap of a named server, and could launch itself without end. Put the real command after --.`,
+    );
+  return resolved;
+}
+
+export async function tap(flags: TapFlags, words: string[], stray: string[]): Promise<void> {
+  // It was set for the tap, and would turn a server that is built on Electron into plain Node.
+  if (process.versions.electron) delete process.env.ELECTRON_RUN_AS_NODE;
+  const resolved = await findServer(flags, words, stray);
+  const { settings } = resolved;
+  const concealed = { target: settings.target, secrets: resolved.secrets ?? {} };
+  const revealed = revealTarget(concealed);
+  const target = revealed.transport === 'stdio' ? { ...revealed, inheritEnv: true } : revealed;
+  const masker = maskerFor({ ...concealed, target });
+  maskStderr((text) => masker.text(text));
+  process.stderr.on('error', () => {});
+  const { record, host } = flags;
+  const options: RecordingOptions = {
+    name: flags.name ?? settings.name,
+    target,
+    tap: { host },
+    masker,
+    prepareFile: record === undefined ? undefined : () => prepareFile(record, settings),
+    warn,
+  };
+  if (target.transport === 'http') throw new UsageError('A URL cannot be tapped yet.');
+  const given = { host, path: process.env.PATH, variables: Object.keys(process.env).toSorted() };
+  await tapStdio(target, startRecording({ ...options, tap: given }));
+}

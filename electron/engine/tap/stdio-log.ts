@@ -1,0 +1,104 @@
+/** What a stdio tap writes down: the same records as a launch of Tapline's own. */
+import type { ChildProcess } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import type { EventName } from '../../../shared/capture/record.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
+import type { LinePiece } from '../../../shared/protocol/split-line.ts';
+import { RecentMap } from '../../../shared/rules/wire/watch.ts';
+import type { StdioTarget } from '../../../shared/servers/settings.ts';
+import type { Failure } from '../failure.ts';
+import type { LaunchPlan } from '../process/launch-plan.ts';
+import { describeLaunch, launchWarnings, startUpEvidence } from '../process/launch-report.ts';
+import { describeExit } from '../process/spawn-server.ts';
+import type { LineReader } from '../transports/line-reader.ts';
+import { type Pipe, pipeReader, RecentOutput } from '../transports/pipes.ts';
+import type { Tape } from './tape.ts';
+
+const CONN = 1;
+const MAX_IN_FLIGHT = 1000;
+
+export class StdioLog {
+  private readonly output: RecentOutput;
+  private readonly readers: LineReader[] = [];
+  /** The methods of the host's open requests, by id. */
+  private readonly inFlight = new RecentMap<string | undefined, string>(MAX_IN_FLIGHT);
+  private hasAnswered = false;
+  private ending: 'closed' | 'signalled' | undefined;
+
+  constructor(
+    private readonly tape: Tape,
+    private readonly target: StdioTarget,
+  ) {
+    this.output = new RecentOutput(tape.masker);
+  }
+
+  launched(plan: LaunchPlan, pid: number | undefined): void {
+    this.tape.later((t) => {
+      const { file, cwd } = plan;
+      const data = { pid, file, cwd, ms: t, ...describeLaunch(this.target, plan) };
+      this.tape.event(CONN, 'launch', `${file} in ${cwd}`, data, t);
+      for (const warning of launchWarnings(this.target, plan)) this.tape.event(CONN, 'warning', warning, undefined, t);
+    });
+  }
+
+  failed({ message, stage, evidence }: Failure): void {
+    this.event('failure', message, { stage, evidence });
+  }
+
+  watch(stream: Readable, from: Pipe['from'], channel: Pipe['channel']): void {
+    const { tape } = this;
+    const pipe = { conn: CONN, from, channel };
+    const reader = pipeReader(
+      tape,
+      pipe,
+      (piece) => this.note(pipe, piece),
+      (message) => tape.event(CONN, 'warning', message),
+    );
+    this.readers.push(reader);
+    stream.on('data', (chunk: Buffer) => tape.later((t) => reader.push(chunk, t), chunk.length));
+    stream.on('end', () => tape.later(() => reader.end()));
+  }
+
+  hostClosed(): void {
+    this.ending ??= 'closed';
+    this.event('close', "The host closed the server's stdin.");
+  }
+
+  hostSignalled(signal: NodeJS.Signals): void {
+    this.ending = 'signalled';
+    this.event('signal', `The host sent ${signal}.`, { signal, by: 'host' });
+  }
+
+  exited(child: ChildProcess, plan: LaunchPlan): void {
+    this.tape.later((t) => {
+      for (const reader of this.readers) reader.end();
+      const { exitCode: code, signalCode: signal } = child;
+      const { ending, hasAnswered, output } = this;
+      const unexpected = !ending || (ending === 'closed' && code !== 0 && !hasAnswered);
+      const inFlight = [...this.inFlight.values()];
+      const during = inFlight.length > 0 ? ` during ${inFlight.slice(0, 5).join(', ')}` : '';
+      const when = !unexpected ? '' : hasAnswered ? during : ' before it finished the handshake';
+      const startUp = hasAnswered ? [] : startUpEvidence(this.target, plan, output.stderr);
+      const evidence = unexpected ? [...output.evidence, ...startUp] : [];
+      const data = { code, signal, unexpected, inFlight, evidence };
+      this.tape.event(CONN, 'exit', `The server ${describeExit(child)}${when}.`, data, t);
+    });
+  }
+
+  private event(name: EventName, text: string, data?: JsonObject): void {
+    this.tape.later((t) => this.tape.event(CONN, name, text, data, t));
+  }
+
+  private note({ from, channel }: Pipe, { text, frame }: LinePiece): void {
+    if (!frame && from === 'server') this.output.add(channel, text);
+    for (const { type, id, method, body } of frame?.messages ?? []) {
+      if (from === 'client') {
+        if (type === 'request') this.inFlight.set(id, method!);
+        else if (method === 'notifications/cancelled') this.inFlight.delete(JSON.stringify(body.requestId));
+      } else if (type === 'result' || type === 'error') {
+        this.inFlight.delete(id);
+        this.hasAnswered ||= type === 'result';
+      }
+    }
+  }
+}

@@ -1,0 +1,111 @@
+/** Stands in for a server's process: its three pipes, its signals and its end are this process's own. */
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import type { Readable, Writable } from 'node:stream';
+import type { StdioTarget } from '../../../shared/servers/settings.ts';
+import { Failure } from '../failure.ts';
+import { type LaunchPlan, planLaunch } from '../process/launch-plan.ts';
+import { trackTree } from '../process/process-tree.ts';
+import { spawnServer } from '../process/spawn-server.ts';
+import { within } from '../waiting.ts';
+import type { Recording } from './recording.ts';
+import { StdioLog } from './stdio-log.ts';
+
+const WINDOWS = process.platform === 'win32';
+const SIGNALS: NodeJS.Signals[] = WINDOWS
+  ? ['SIGINT', 'SIGBREAK', 'SIGHUP']
+  : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2', 'SIGALRM'];
+/** Where the system looks for a command when there is no PATH. */
+const DEFAULT_PATH = '/usr/bin:/bin';
+/** A daemon that the server left behind may hold its pipes open for ever. */
+const LAST_OUTPUT_MS = 1000;
+
+/** The host's own PATH and no other, so that what fails without the tap fails with it. */
+async function planAsHost(target: StdioTarget): Promise<LaunchPlan> {
+  const env = { ...process.env, ...target.env } as Record<string, string>;
+  const PATH = target.env.PATH ?? process.env.PATH ?? DEFAULT_PATH;
+  const plan = await planLaunch({ ...target, env: { PATH } }, true);
+  const pathSource = 'PATH' in target.env ? 'configured' : 'inherited';
+  return { ...plan, env, pathSource, configured: Object.keys(target.env), inheritsAll: true };
+}
+
+const flushed = (stream: Writable): Promise<unknown> => new Promise((resolve) => stream.write('', resolve));
+const closed = (stream: Readable): Promise<unknown> => new Promise((resolve) => stream.once('close', resolve));
+
+/** Node never closes its standard streams, and the host must see it when the server closes one. */
+function closeOwn(descriptor: number): void {
+  if (WINDOWS) return;
+  fs.closeSync(descriptor);
+  // Or the next file to be opened would take its number.
+  fs.openSync(os.devNull, 'r+');
+}
+
+function forward(child: ChildProcessWithoutNullStreams): void {
+  process.stdin.on('error', () => child.stdin.end()).pipe(child.stdin);
+  child.stdin.on('error', () => process.stdin.destroy().once('close', () => closeOwn(0)));
+  for (const name of ['stdout', 'stderr'] as const) {
+    process[name].on('error', () => child[name].destroy());
+    child[name].on('error', () => {}).pipe(process[name], { end: false });
+  }
+  child.stdout.on('end', () => void flushed(process.stdout).then(() => closeOwn(1)));
+}
+
+/** What the server wrote last is read whether or not the host keeps up, so that none of it is cut off. */
+function takeLastOutput(child: ChildProcessWithoutNullStreams): void {
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].unpipe();
+    child[name].on('data', (chunk: Buffer) => process[name].write(chunk)).resume();
+  }
+}
+
+function dieAs({ exitCode, signalCode: signal }: ChildProcessWithoutNullStreams): never {
+  if (signal && !WINDOWS) {
+    // Taking a listener off brings back the system's own action, even for the signals that Node ignores.
+    if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  }
+  process.exit(exitCode ?? 128 + os.constants.signals[signal!]);
+}
+
+/** Ends this process as the server ended. It throws only if the server cannot be launched. */
+export async function tapStdio(target: StdioTarget, recording: Recording): Promise<never> {
+  const log = new StdioLog(recording.tape, target);
+  const failed = (error: unknown): never => {
+    if (error instanceof Failure) log.failed(error);
+    throw error;
+  };
+  const plan = await planAsHost(target).catch(failed);
+  const child = await spawnServer(plan, WINDOWS ? undefined : target.command).catch(failed);
+  const exited = new Promise((resolve) => child.on('error', () => {}).once('exit', resolve));
+  const drained = Promise.all([closed(child.stdout), closed(child.stderr)]);
+  let wasSignalled = false;
+  for (const signal of SIGNALS) {
+    process.on(signal, () => {
+      wasSignalled = true;
+      child.kill(signal);
+      log.hostSignalled(signal);
+      // The next one may be SIGKILL.
+      recording.tape.catchUp();
+    });
+  }
+  forward(child);
+  log.launched(plan, child.pid);
+  log.watch(process.stdin, 'client', 'protocol');
+  log.watch(child.stdout, 'server', 'protocol');
+  log.watch(child.stderr, 'server', 'stderr');
+  process.stdin.on('end', () => log.hostClosed());
+  const tree = trackTree(child.pid!, child.stdin, () => child.exitCode === null && child.signalCode === null);
+
+  await exited;
+  takeLastOutput(child);
+  await within(LAST_OUTPUT_MS, drained);
+  for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
+  log.exited(child, plan);
+  await recording.close();
+  // After a signal the watchdog ends what is left. What a server leaves running by choice is its own business.
+  if (!wasSignalled || (await tree.survey().catch(() => 0)) === 0) tree.release();
+  for (const signal of SIGNALS) process.removeAllListeners(signal);
+  await Promise.all([process.stdout, process.stderr].filter(({ writableLength }) => writableLength > 0).map(flushed));
+  return dieAs(child);
+}
