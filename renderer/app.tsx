@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { api } from './api.ts';
+import { DropZone } from './documents/drop-zone.tsx';
 import { Welcome } from './servers/welcome.tsx';
 import { SessionView } from './session/session-view.tsx';
 import { type Session, useSelected } from './session/session.ts';
@@ -54,6 +55,7 @@ export function App(): ReactNode {
       <Suspense>
         <Dialogs dialog={dialog} session={session} />
       </Suspense>
+      <DropZone />
       <Toast />
     </>
   );

@@ -26,6 +26,8 @@ export interface Place extends Partial<Record<CatalogTab, string>> {
 /** The choices made within one capture's rows. */
 export interface Cursor {
   row?: number;
+  /** The other end of a selection of several rows. */
+  anchor?: number;
   /** Undefined until the user says: then a live capture follows, and a saved one does not. */
   follow?: boolean;
   /** The row was asked for from elsewhere, and is not in view yet. */
@@ -80,14 +82,26 @@ export function setPlace(change: Partial<Place>): void {
 }
 
 export function setCursor(path: string, change: Partial<Cursor>): void {
-  set(({ cursors }) => ({ cursors: { ...cursors, [path]: { ...cursors[path], ...change } } }));
+  const ended = 'row' in change ? { anchor: undefined } : {};
+  set(({ cursors }) => ({ cursors: { ...cursors, [path]: { ...cursors[path], ...ended, ...change } } }));
+}
+
+/** A capture is shown under its server, if that is selected, and otherwise on its own. */
+function selectionOf({ app, selection }: Store, path: string): Selection {
+  const isShown = app.servers.some(({ id, capture }) => id === keyOf(selection) && capture === path);
+  return isShown ? selection : { kind: 'capture', path };
+}
+
+export const useFilterOf = (path: string): string =>
+  useStore((store) => store.places[keyOf(selectionOf(store, path))]?.filter ?? '');
+
+export function showTimeline(path: string, change: Partial<Place> = {}): void {
+  select(selectionOf(get(), path));
+  setPlace({ tab: 'timeline', ...change });
 }
 
 export function showRow(path: string, row: number): void {
-  const { app, selection } = get();
-  const isShown = app.servers.some(({ id, capture }) => id === keyOf(selection) && capture === path);
-  if (!isShown) select({ kind: 'capture', path });
-  setPlace({ tab: 'timeline' });
+  showTimeline(path);
   setCursor(path, { row, follow: false, mustShow: true });
 }
 

@@ -294,4 +294,6 @@ export type Answer = { value?: unknown } | { error: string };
 export interface Bridge {
   invoke(method: string, args: unknown[]): Promise<Answer>;
   subscribe(listener: (event: AppEvent) => void): void;
+  /** Of a dropped `File`; empty if it is not on disk. A browser does not tell. */
+  pathOf?(file: object): string;
 }

@@ -1,6 +1,7 @@
 /** The gate between a renderer and the workspace: only these methods, and only with these arguments. */
 import * as z from 'zod/mini';
 import type { Answer, Commands } from '../../shared/api.ts';
+import { STATS_COLUMNS } from '../../shared/capture/stats.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { LIST_NAMES } from '../../shared/protocol/catalog.ts';
 import { appCommands } from './commands/app.ts';
@@ -39,6 +40,7 @@ const QUERIES: { [Name in keyof CaptureQueries]: Handlers<CaptureQueries>[Name][
   checkCall: z.tuple([index]),
   changes: z.tuple([text]),
   curl: z.tuple([index]),
+  stats: z.tuple([z.object({ by: z.enum(STATS_COLUMNS), isAscending: z.boolean() }), index]),
 };
 
 export type Dispatch = (method: unknown, args: unknown) => Promise<Answer>;

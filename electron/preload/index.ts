@@ -1,9 +1,10 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import type { AppEvent, Bridge } from '../../shared/api.ts';
 
 const bridge: Bridge = {
   invoke: (method, args) => ipcRenderer.invoke('invoke', method, args),
   subscribe: (listener) => void ipcRenderer.on('event', (_event, event: AppEvent) => listener(event)),
+  pathOf: (file) => webUtils.getPathForFile(file as File),
 };
 
 contextBridge.exposeInMainWorld('tapline', bridge);

@@ -15,6 +15,7 @@ import { HeadersView } from './headers-view.tsx';
 import { OverviewPane } from './overview-pane.tsx';
 import { PartView } from './part-view.tsx';
 import { RawView } from './raw-view.tsx';
+import { RowNote } from './row-note.tsx';
 import { TimingView } from './timing-view.tsx';
 
 const TABS = [
@@ -117,6 +118,7 @@ export function DetailPane({ session }: { session: Session }): ReactNode {
         )}
         {detail && tab === 'timing' && <TimingView session={session} detail={detail} />}
       </Tabs>
+      {detail && <RowNote key={detail.row.id} path={path} row={detail.row} />}
     </section>
   );
 }

@@ -3,12 +3,13 @@ import { isOpen } from '../../shared/capture/tables.ts';
 import { plural } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { isLive, type Session } from '../session/session.ts';
-import { attempt, setCursor, setPlace, useCursor, useStore } from '../store.ts';
+import { attempt, openDialog, setCursor, setPlace, useCursor, useStore } from '../store.ts';
 import { Empty } from '../ui/note.tsx';
 import { useNow } from '../ui/use-now.ts';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
 import { useLiveQuery } from '../use-query.ts';
 import { ROW_HEIGHT, RowHeadings, TimelineRow } from './timeline-row.tsx';
+import { useRange } from './use-range.ts';
 
 /** Rows are fetched in steps of this many, with one step to spare on each side. */
 const FETCH_STEP = 24;
@@ -16,6 +17,8 @@ const FETCH_STEP = 24;
 export function RowList({ session, filter, follow }: { session: Session; filter: string; follow: boolean }): ReactNode {
   const { path, overview, server } = session;
   const { row: selected, mustShow } = useCursor(path);
+  const range = useRange(path, filter);
+  const isShiftDown = useRef(false);
   const list = useRef<VirtualListHandle>(null);
   const steps = useRef<Promise<void>>(Promise.resolve());
   const [first, setFirst] = useState(0);
@@ -35,28 +38,39 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
   const clock = useNow(isWaiting);
   const now = isWaiting ? Math.max(overview.end, clock - server!.recordingSince!) : undefined;
 
+  const isIndexed = overview.indexed === 1;
   // A row asked for from elsewhere is scrolled to once the list has rows. A filter that hides it gives way.
   const reveal = useEffectEvent(async (): Promise<void> => {
     if (selected === undefined || follow) return;
     const position = await api.position(path, filter, selected);
+    if (position < 0 && !isIndexed) return;
     if (position < 0 && mustShow && filter) return setPlace({ filter: '' });
+    if (position >= (page?.total ?? 0)) return;
     if (position >= 0) list.current?.reveal(position);
     if (mustShow) setCursor(path, { mustShow: false });
   });
   const isCurrent = page?.filter === filter;
+  // In a capture that is still being indexed, the row may be yet to come.
+  const awaitedRows = mustShow && `${page?.total} ${isIndexed}`;
   useEffect(() => {
     if (isCurrent) attempt(reveal());
-  }, [isCurrent, mustShow]);
+  }, [isCurrent, mustShow, awaitedRows]);
 
   const hasRows = page !== undefined && page.total > 0;
-  const choose = useCallback((row: number) => setCursor(path, { row, follow: false }), [path]);
-  const step = async (by: number): Promise<void> => {
+  const choose = useCallback(
+    (row: number, isExtending: boolean) => {
+      const before = useStore.getState().cursors[path];
+      setCursor(path, { row, anchor: isExtending ? (before?.anchor ?? before?.row) : undefined, follow: false });
+    },
+    [path],
+  );
+  const step = async (by: number, isExtending: boolean): Promise<void> => {
     const current = useStore.getState().cursors[path]?.row;
     const from = current === undefined ? -1 : await api.position(path, filter, current);
     const fresh = from < 0 && Number.isFinite(by) ? (follow ? Infinity : 0) : from + by;
     const found = await api.rows(path, filter, fresh === Infinity ? -1 : Math.max(0, fresh), 1);
     if (!found.rows[0]) return;
-    choose(found.rows[0].id);
+    choose(found.rows[0].id, isExtending);
     list.current?.reveal(found.start);
   };
 
@@ -81,6 +95,7 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
       <VirtualList
         ref={list}
         role="grid"
+        aria-multiselectable
         aria-rowcount={page?.total}
         aria-label="Timeline rows"
         aria-activedescendant={page?.rows.some(({ id }) => id === selected) ? `row-${selected}` : undefined}
@@ -89,7 +104,14 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
         follow={follow}
         onFollow={(atEnd) => (isLive(session) || !atEnd) && setCursor(path, { follow: atEnd })}
         onRange={onRange}
-        onStep={(by) => (steps.current = steps.current.then(() => step(by)).catch(() => {}))}
+        onKeyDownCapture={({ key, shiftKey }) => {
+          isShiftDown.current = shiftKey;
+          if (key === 'Escape') setCursor(path, { anchor: undefined });
+        }}
+        onStep={(by) => {
+          const isExtending = isShiftDown.current;
+          steps.current = steps.current.then(() => step(by, isExtending)).catch(() => {});
+        }}
       >
         {(index) => {
           const row = page?.rows[index - page.start];
@@ -99,7 +121,7 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
               key={row.id}
               row={row}
               index={index}
-              isSelected={row.id === selected}
+              isSelected={row.id === selected || (range !== undefined && index >= range.first && index <= range.last)}
               span={now ?? overview.end}
               now={isOpen(row.status) ? now : undefined}
               onChoose={choose}
@@ -107,11 +129,16 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
           );
         }}
       </VirtualList>
-      {filter && page && (hasRows || page.searching) && (
-        <p className="timeline-count dim small" role="status">
-          {plural(page.total, 'matching row')}
-          {page.searching && ' so far…'}
-        </p>
+      {page && (range || (filter && (hasRows || page.searching))) && (
+        <div className="timeline-count line dim small">
+          <p className="grow" role="status">
+            {range ? `${plural(range.count, 'row')} selected` : plural(page.total, 'matching row')}
+            {!range && page.searching && ' so far…'}
+          </p>
+          <button className="link" onClick={() => openDialog({ kind: 'trim', path })}>
+            Trim to these…
+          </button>
+        </div>
       )}
     </div>
   );

@@ -1,7 +1,8 @@
+import { StickyNote } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { isOpen } from '../../shared/capture/tables.ts';
 import type { Row } from '../../shared/capture/view.ts';
-import { formatBytes, formatClock, formatDuration } from '../../shared/format.ts';
+import { formatBytes, formatClock, formatDuration, oneLine } from '../../shared/format.ts';
 
 export const ROW_HEIGHT = 27;
 
@@ -33,6 +34,16 @@ export function StatusText({ row, isLive }: { row: Row; isLive: boolean }): Reac
   return <span className={tone}>{code ?? (status === 'ok' || status === '' ? row.problem : undefined) ?? status}</span>;
 }
 
+export function NoteMark({ note }: { note?: string }): ReactNode {
+  if (!note) return undefined;
+  return (
+    <span className="note-mark" title={oneLine(note, 400)}>
+      <StickyNote role="img" aria-label="Note" aria-hidden={false} />
+      <span className="clipped">{oneLine(note, 120)}</span>
+    </span>
+  );
+}
+
 interface TimelineRowProps {
   row: Row;
   index: number;
@@ -41,7 +52,7 @@ interface TimelineRowProps {
   span: number;
   /** The present, for a request that is still awaited. */
   now?: number;
-  onChoose(row: number): void;
+  onChoose(row: number, isExtending: boolean): void;
 }
 
 export const TimelineRow = memo(function TimelineRow({
@@ -68,7 +79,7 @@ export const TimelineRow = memo(function TimelineRow({
       role="row"
       aria-rowindex={index + 1}
       aria-selected={isSelected}
-      onClick={() => onChoose(row.id)}
+      onClick={({ shiftKey }) => onChoose(row.id, shiftKey)}
     >
       <span role="gridcell" className="dim">
         {formatClock(row.t)}
@@ -84,6 +95,7 @@ export const TimelineRow = memo(function TimelineRow({
         role="gridcell"
         className={`${row.kind === 'stderr' || row.kind === 'noise' ? 'mono' : ''} ${isQuiet ? 'dim' : ''}`}
       >
+        <NoteMark note={row.note} />
         {row.text}
         {row.text && ' '}
         {row.hint && <span className="dim">{row.hint}</span>}

@@ -1,6 +1,7 @@
 /** The timeline's filter language. Terms are separated by spaces, and a row must match them all. */
 import { severityOf } from './problems.ts';
 import { SIDES } from './record.ts';
+import type { RowNotes } from './row-notes.ts';
 import { isOpen, NONE, type RowKind, type RowTable } from './tables.ts';
 
 const isKind =
@@ -8,11 +9,12 @@ const isKind =
   (rows: RowTable, row: number): boolean =>
     kinds.includes(rows.kindOf(row));
 
-const STATES: Record<string, (rows: RowTable, row: number) => boolean> = {
+const STATES: Record<string, (rows: RowTable, row: number, notes?: RowNotes) => boolean> = {
   error: (rows, row) => severityOf(rows, row) === 'error',
   problem: (rows, row) => severityOf(rows, row) !== undefined,
   ok: (rows, row) => rows.statusOf(row) === 'ok',
   waiting: (rows, row) => isOpen(rows.statusOf(row)),
+  noted: (_rows, row, notes) => notes?.byRow.has(row) === true,
   frame: isKind('request', 'notification', 'progress', 'reply', 'invalid'),
   request: isKind('request'),
   notification: isKind('notification', 'progress'),
@@ -39,7 +41,7 @@ const COMPARISONS = {
 export type Term = { negated: boolean } & (
   | { field: 'text'; text: string }
   /** A comma separates alternatives. */
-  | { field: 'method' | 'tool' | 'from' | 'is'; values: string[] }
+  | { field: 'method' | 'tool' | 'from' | 'is'; values: string[]; isExact?: boolean }
   | { field: 'dur' | 'size'; comparison: keyof typeof COMPARISONS; amount: number }
 );
 
@@ -60,6 +62,8 @@ function parseTerm(word: string): Term | undefined {
   const named = /^(method|tool|from|is):([^]*)$/i.exec(body);
   if (named) {
     const field = named[1]!.toLowerCase() as 'method' | 'tool' | 'from' | 'is';
+    if ((field === 'method' || field === 'tool') && named[2]!.startsWith('='))
+      return named[2] === '=' ? undefined : { negated, field, values: [unquote(named[2]!.slice(1))], isExact: true };
     const values = unquote(named[2]!).toLowerCase().split(',').filter(Boolean);
     const known: readonly string[] | undefined = field === 'from' ? SIDES : field === 'is' ? STATE_NAMES : undefined;
     const unknown = values.find((value) => known && !known.includes(value));
@@ -84,6 +88,11 @@ function parseTerm(word: string): Term | undefined {
   return text ? { negated, field: 'text', text } : undefined;
 }
 
+/** The term that matches this name and no other. */
+export function exactTerm(field: 'method' | 'tool', name: string): string {
+  return `${field}:=${/^[^\s"]+$/.test(name) ? name : `"${name.replace(/["\\]/g, '\\$&')}"`}`;
+}
+
 /** A term with nothing after its colon yet is left out, so that typing never empties the list. */
 export function parseFilter(query: string): Term[] {
   return wordsOfFilter(query).flatMap((word) => parseTerm(word) ?? []);
@@ -92,21 +101,23 @@ export function parseFilter(query: string): Term[] {
 export type RowTest = (row: number) => boolean;
 type TextTest = (text: string, negated: boolean) => RowTest;
 
-function positiveTest(term: Term, rows: RowTable, textTest: TextTest): RowTest {
+function positiveTest(term: Term, rows: RowTable, textTest: TextTest, notes?: RowNotes): RowTest {
   switch (term.field) {
     case 'text':
       return textTest(term.text, term.negated);
     case 'method':
     case 'tool': {
       const names = (term.field === 'method' ? rows.methods : rows.tools).all;
-      const matches = names.map((name) => term.values.some((value) => name.toLowerCase().includes(value)));
+      const matches = names.map((name) =>
+        term.values.some((value) => (term.isExact ? name === value : name.toLowerCase().includes(value))),
+      );
       const column = rows[term.field];
       return (row) => matches[column.get(row)] === true;
     }
     case 'from':
       return (row) => term.values.includes(rows.sideOf(row));
     case 'is':
-      return (row) => term.values.some((state) => STATES[state]!(rows, row));
+      return (row) => term.values.some((state) => STATES[state]!(rows, row, notes));
     default: {
       const column = term.field === 'dur' ? rows.duration : rows.size;
       const compare = COMPARISONS[term.comparison];
@@ -116,9 +127,9 @@ function positiveTest(term: Term, rows: RowTable, textTest: TextTest): RowTest {
 }
 
 /** The index holds no payloads, so the caller supplies the test for free text. */
-export function compileFilter(terms: Term[], rows: RowTable, textTest: TextTest): RowTest {
+export function compileFilter(terms: Term[], rows: RowTable, textTest: TextTest, notes?: RowNotes): RowTest {
   const tests = terms.map((term): RowTest => {
-    const test = positiveTest(term, rows, textTest);
+    const test = positiveTest(term, rows, textTest, notes);
     return term.negated ? (row) => !test(row) : test;
   });
   return (row) => tests.every((test) => test(row));

@@ -105,12 +105,15 @@ const ERROR_BITS = PROBLEM_IDS.filter((id) => PROBLEMS[id].severity === 'error')
   (bits, id) => bits | bitOf(id),
   0,
 );
-const FAILED: ReadonlySet<Status> = new Set(['error', 'tool error', 'timed out', 'no reply']);
+export const FAILED: ReadonlySet<Status> = new Set(['error', 'tool error', 'timed out', 'no reply']);
 
 export function problemsOfRow(rows: RowTable, row: number): ProblemId[] {
   const bits = rows.problems.get(row);
   return bits === 0 ? [] : PROBLEM_IDS.filter((id) => bits & bitOf(id));
 }
+
+/** The row is a line of the file that is not a record. */
+export const isDamaged = (rows: RowTable, row: number): boolean => (rows.problems.get(row) & bitOf('unreadable')) !== 0;
 
 export function severityOf(rows: RowTable, row: number): Severity | undefined {
   const bits = rows.problems.get(row);

@@ -98,9 +98,23 @@ export function isFiller(line: string): boolean {
   return line.charCodeAt(0) !== 0x7b && /^\s*(?:$|#|\/\/)/.test(line);
 }
 
+const MAX_DATA_DEPTH = 32;
+
+/** An object with a `toString` of its own, or a very deep list, would make `Number()` and templates throw. */
+function tamed(value: unknown, depth: number = 0): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth === MAX_DATA_DEPTH) return null;
+  const members = value as Record<string, unknown>;
+  for (const key in members) {
+    if (key === 'toString') delete members[key as string];
+    else if (typeof members[key] === 'object') members[key] = tamed(members[key], depth + 1);
+  }
+  return value;
+}
+
 /** Any program may have written the header, so only what has the right shape is taken from it. */
 function targetOf(value: unknown): Target | undefined {
-  const { command, args, cwd, env, inheritEnv, url, headers, tls } = asObject(value);
+  const { command, args, cwd, env, inheritEnv, url, headers, tls } = asObject(tamed(value));
   if (typeof url === 'string') {
     const { ca, cert, key } = asObject(tls);
     const pairs = asArray(headers).map((pair): Header => [String(asArray(pair)[0]), String(asArray(pair)[1])]);
@@ -157,11 +171,11 @@ export function parseHeader(line: string): CaptureHeader {
 /** Undefined when the line is not a record. */
 export function parseRecord(line: string): CaptureRecord | undefined {
   const record = tryParse(line);
-  if (!isObject(record) || typeof record.t !== 'number' || typeof record.kind !== 'string') return undefined;
+  if (!isObject(record) || !Number.isFinite(record.t) || typeof record.kind !== 'string') return undefined;
   if (!SIDES.includes(record.from as Side)) return undefined;
   const isText = (value: unknown): boolean => value === undefined || typeof value === 'string';
   const fieldsFit = isText(record.raw) && isText(record.base64) && isText(record.end) && isText(record.event);
-  return fieldsFit ? (record as unknown as CaptureRecord) : undefined;
+  return fieldsFit ? (tamed(record) as CaptureRecord) : undefined;
 }
 
 /** An event that says why the connection failed. */
@@ -172,4 +186,11 @@ export function isFailure({ event, data }: CaptureRecord): boolean {
 /** What the user added afterwards. It has no row, takes no time, and no rule sees it. */
 export function isAnnotation({ kind, event }: CaptureRecord): boolean {
   return kind === 'event' && (event === 'note' || event === 'rename');
+}
+
+/** Ends a line that was cut off, so that an annotation can follow it without making it a damaged line. */
+export const CUT_MARK = '// cut off here';
+
+export function eventLine(t: number, event: EventName, raw: string, data?: JsonObject): string {
+  return `${JSON.stringify({ t, from: 'tapline', kind: 'event', event, raw, data } satisfies CaptureRecord)}\n`;
 }

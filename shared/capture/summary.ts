@@ -89,7 +89,7 @@ function summariseResult(method: string, { body }: Message): Summary {
     const asked = Object.values(asObject(body.inputRequests)).map(asObject);
     return summary(
       '',
-      `asks: ${asked.map((request) => asString(asObject(request.params).message) ?? request.method).join('; ') || 'to be called again'}`,
+      `asks: ${asked.map((request) => asString(asObject(request.params).message) ?? asString(request.method)).join('; ') || 'to be called again'}`,
     );
   }
   if (method === 'elicitation/create') return summary('', asString(body.action));

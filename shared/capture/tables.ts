@@ -82,6 +82,10 @@ export class RowTable {
   readonly method = new Column(Int32Array);
   readonly tool = new Column(Int32Array);
   readonly size = new Column(Float64Array);
+  /** Of its first record alone. */
+  readonly firstSize = new Column(Float64Array);
+  /** The same number for all rows of one `conn`. */
+  readonly connection = new Column(Int32Array);
   /** How long a request took; NONE while it has not ended, and for other rows. */
   readonly duration = new Column(Float64Array);
   /** A bit for each of PROBLEM_IDS. */
@@ -97,6 +101,7 @@ export class RowTable {
   add(entry: number, size: number, kind: RowKind, method?: string, parent: number = NONE): number {
     const row = this.count++;
     this.first.set(row, entry);
+    this.firstSize.set(row, size);
     this.kind.set(row, ROW_KINDS.indexOf(kind));
     this.method.set(row, this.methods.numberOf(method));
     this.parent.set(row, parent);

@@ -4,9 +4,11 @@ import { missingModernFields } from '../protocol/calls.ts';
 import { isOptionalList, listOfMethod, problemsOf } from '../protocol/catalog.ts';
 import type { Frame, Message } from '../protocol/message.ts';
 import { META, MODERN_ERROR_CODES, PROBE_COMPLAINT } from '../protocol/revisions.ts';
+import { Names } from './column.ts';
 import { FollowUps, statusOfResult } from './follow-ups.ts';
 import { bitOf, type ProblemId } from './problems.ts';
-import { type CaptureRecord, isFailure, type Side } from './record.ts';
+import { type CaptureRecord, isAnnotation, isFailure, type Side } from './record.ts';
+import { RowNotes } from './row-notes.ts';
 import { SessionTracker } from './session.ts';
 import { EntryTable, NONE, type Place, RowTable, type Status } from './tables.ts';
 
@@ -42,6 +44,8 @@ class Connection {
   isModern = false;
   /** The row that holds what the server wrote to stderr about the probe. */
   complaint?: number;
+
+  constructor(readonly number: number) {}
 }
 
 const opposite = (side: Side): Side => (side === 'client' ? 'server' : 'client');
@@ -52,15 +56,26 @@ export class Timeline {
   readonly rows = new RowTable(this.entries);
   readonly followUps = new FollowUps(this.rows);
   readonly session = new SessionTracker(this.rows);
+  readonly notes = new RowNotes(this.rows);
   /** How many rows have each problem, and the first of them. */
   readonly problems = new Map<ProblemId, { count: number; row: number }>();
   readonly totals = { frames: 0, bytes: 0, end: 0 };
   private readonly connections = new Map<number | undefined, Connection>();
+  private readonly connectionNames = new Names();
 
   add(incoming: Incoming): void {
-    const { record, place, size, frame } = incoming;
+    const { record } = incoming;
+    if (isAnnotation(record)) return this.notes.add(record);
     let connection = this.connections.get(record.conn);
-    if (!connection) this.connections.set(record.conn, (connection = new Connection()));
+    if (!connection)
+      this.connections.set(record.conn, (connection = new Connection(this.connectionNames.numberOf(`${record.conn}`))));
+    const firstRow = this.rows.count;
+    this.addTraffic(incoming, connection);
+    for (let row = firstRow; row < this.rows.count; row++) this.rows.connection.set(row, connection.number);
+  }
+
+  private addTraffic(incoming: Incoming, connection: Connection): void {
+    const { record, place, size, frame } = incoming;
     this.totals.end = Math.max(this.totals.end, record.t);
     this.totals.bytes += size;
     if (!frame)

@@ -6,6 +6,7 @@ import type { Identity } from '../protocol/identity.ts';
 import type { ProblemId, Severity } from './problems.ts';
 import type { CaptureHeader, Evidence, RecordKind, Side } from './record.ts';
 import type { Phase } from './session.ts';
+import type { Stats, StatsOrder } from './stats.ts';
 import type { Summary } from './summary.ts';
 import type { RowKind, Status } from './tables.ts';
 
@@ -24,6 +25,8 @@ export interface Row extends Summary {
   duration?: number;
   nested: boolean;
   httpStatus?: number;
+  /** The user's own. */
+  note?: string;
 }
 
 export interface RowPage {
@@ -175,4 +178,6 @@ export interface CaptureQueries {
   /** A finished tool call, against its tool's schemas. */
   checkCall(row: number): Note[];
   curl(row: number): string;
+  /** With the first `count` groups in that order. */
+  stats(order: StatsOrder, count: number): Stats;
 }

@@ -45,8 +45,15 @@ export function openCapture(path: string): OpenCapture {
   }
 }
 
+export function withCapture<Result>(path: string, read: (capture: OpenCapture) => Result): Result {
+  const capture = openCapture(path);
+  try {
+    return read(capture);
+  } finally {
+    capture.file.close();
+  }
+}
+
 export function readHeader(path: string): CaptureHeader {
-  const { file, header } = openCapture(path);
-  file.close();
-  return header;
+  return withCapture(path, ({ header }) => header);
 }

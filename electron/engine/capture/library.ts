@@ -5,7 +5,8 @@ import path from 'node:path';
 import type { CaptureEntry } from '../../../shared/api.ts';
 import { CAPTURE_EXTENSION, type CaptureHeader } from '../../../shared/capture/record.ts';
 import { dataFolder, ensureFolder, filesIn } from '../data-folder.ts';
-import { readHeader } from './header.ts';
+import { GivenNames, nameAtEnd } from '../documents/names.ts';
+import { readHeader, withCapture } from './header.ts';
 
 export function newCapturePath(name: string): string {
   const stem = name.replace(/[^\w-]+/g, '-').slice(0, 60);
@@ -16,30 +17,35 @@ export function newCapturePath(name: string): string {
   );
 }
 
-function describe(file: string, external: boolean): CaptureEntry | undefined {
+function describe(file: string, external: boolean, names: GivenNames): CaptureEntry | undefined {
   const stat = fs.statSync(file, { throwIfNoEntry: false });
   if (!stat) return undefined;
   let header: Partial<CaptureHeader> = {};
+  let givenName: string | undefined;
   try {
-    header = readHeader(file);
+    withCapture(file, (capture) => {
+      ({ header } = capture);
+      givenName = names.get(file, header.started) ?? nameAtEnd(capture.file);
+    });
   } catch {
     // It is listed all the same, and opening it says what is wrong.
   }
-  const name = (external ? undefined : header.name) ?? path.basename(file, CAPTURE_EXTENSION);
+  const name = givenName ?? (external ? undefined : header.name) ?? path.basename(file, CAPTURE_EXTENSION);
   const started = Date.parse(header.started ?? '') || stat.mtimeMs;
   return { path: file, name, started, bytes: stat.size, server: external ? undefined : header.server, external };
 }
 
 export class CaptureLibrary {
   private readonly entries = new Map<string, CaptureEntry>();
+  private readonly names = new GivenNames();
 
   constructor() {
     for (const file of filesIn(dataFolder('captures'), CAPTURE_EXTENSION)) this.update(file);
   }
 
-  /** Newest first. */
+  /** Newest first. A trimmed capture began when its original did, and follows it. */
   get all(): CaptureEntry[] {
-    return [...this.entries.values()].toSorted((a, b) => b.started - a.started);
+    return [...this.entries.values()].toSorted((a, b) => b.started - a.started || b.bytes - a.bytes);
   }
 
   get(file: string): CaptureEntry | undefined {
@@ -52,14 +58,22 @@ export class CaptureLibrary {
 
   /** Adds a file, or notes its new size. */
   update(file: string): void {
-    const entry = describe(file, path.dirname(file) !== dataFolder('captures'));
+    const entry = describe(file, path.dirname(file) !== dataFolder('captures'), this.names);
     if (entry) this.entries.set(file, entry);
     else this.entries.delete(file);
   }
 
+  rename(file: string, name: string): void {
+    this.names.set(file, readHeader(file).started, name);
+    this.update(file);
+  }
+
   /** A file from elsewhere only leaves the list. */
   remove(file: string): void {
-    if (this.entries.get(file)?.external === false) fs.rmSync(file, { force: true });
+    if (this.entries.get(file)?.external === false) {
+      fs.rmSync(file, { force: true });
+      this.names.forget(file);
+    }
     this.entries.delete(file);
   }
 }

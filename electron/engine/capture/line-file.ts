@@ -37,6 +37,16 @@ export class LineFile {
     return end + 1;
   }
 
+  /** Where the file's last line begins. That is its size if it ends with a line feed. */
+  lastLineStart(): number {
+    for (let end = this.stat().size; end > 0; end -= CHUNK_BYTES) {
+      const offset = Math.max(0, end - CHUNK_BYTES);
+      const at = this.read({ offset, length: end - offset }).lastIndexOf(LINE_FEED);
+      if (at >= 0) return offset + at + 1;
+    }
+    return 0;
+  }
+
   close(): void {
     fs.closeSync(this.descriptor);
   }

@@ -1,6 +1,13 @@
 /** Indexes a capture file as it grows, and fetches a record when it is asked for. */
 import { constants } from 'node:buffer';
-import { type CaptureHeader, type CaptureRecord, isFiller, parseRecord } from '../../../shared/capture/record.ts';
+import {
+  type CaptureHeader,
+  type CaptureRecord,
+  CUT_MARK,
+  isAnnotation,
+  isFiller,
+  parseRecord,
+} from '../../../shared/capture/record.ts';
 import { summariseMessage, type Summary, summary } from '../../../shared/capture/summary.ts';
 import type { Place } from '../../../shared/capture/tables.ts';
 import { Timeline } from '../../../shared/capture/timeline.ts';
@@ -47,16 +54,24 @@ export class CaptureReader {
   readonly timeline = new Timeline();
   readonly header: CaptureHeader;
   readonly file: LineFile;
-  /** The file ends in the middle of a record. */
-  cutOff = false;
+  /** Where the header ends. */
+  readonly recordsStart: number;
   /** Everything before this is indexed. */
   offset: number;
+  private endsMidRecord = false;
+  private hasCutMark = false;
   private handshake: { row?: number; identity?: Identity } = {};
   private readonly gists = new Map<number, Gist>();
   private readonly kept = new Map<number, Loaded>();
 
   constructor(path: string) {
     ({ file: this.file, header: this.header, offset: this.offset } = openCapture(path));
+    this.recordsStart = this.offset;
+  }
+
+  /** The recording ends in the middle of a record. */
+  get cutOff(): boolean {
+    return this.endsMidRecord || this.hasCutMark;
   }
 
   /** From the latest handshake. */
@@ -75,7 +90,9 @@ export class CaptureReader {
   advance(): boolean {
     const next = this.file.visitLines(this.offset, (place, bytes) => {
       const line = this.lineAt(place, bytes);
-      if (!this.add(line, place) && !isFiller(line)) this.timeline.addUnreadable(place);
+      if (this.add(line, place) || isFiller(line)) return;
+      if (line.trimEnd().endsWith(CUT_MARK)) this.hasCutMark = true;
+      else this.timeline.addUnreadable(place);
     });
     if (next > this.offset) {
       this.offset = next;
@@ -86,7 +103,7 @@ export class CaptureReader {
     const line = this.lineAt(tail);
     const isWhole = this.add(line, tail);
     if (isWhole) this.offset += tail.length;
-    this.cutOff = !isWhole && !isFiller(line);
+    this.endsMidRecord = !isWhole && !isFiller(line);
     return false;
   }
 
@@ -143,7 +160,7 @@ export class CaptureReader {
     const frame = frameOf(record, text);
     const first = this.timeline.entries.count;
     this.timeline.add({ record, place, size: sizeOf(record), frame });
-    if (place.length > LARGE_RECORD_BYTES) {
+    if (place.length > LARGE_RECORD_BYTES && !isAnnotation(record)) {
       this.keep(place, record, text);
       // The clone lets go of the text, which a slice of it would hold in memory.
       this.gists.set(first, structuredClone(this.gistOf(first, record, text, frame)));

@@ -1,7 +1,45 @@
-import type { DocumentCommands } from '../../../shared/api/documents.ts';
+import * as z from 'zod/mini';
+import { type DocumentCommands, MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from '../../../shared/api/documents.ts';
+import { newCapturePath } from '../capture/library.ts';
 import type { Workspace } from '../workspace.ts';
-import type { Handlers } from './handlers.ts';
+import { type Handlers, index, text } from './handlers.ts';
 
-export function documentCommands(_workspace: Workspace): Handlers<DocumentCommands> {
-  return {};
+const name = text.check(z.trim(), z.minLength(1), z.maxLength(MAX_NAME_LENGTH));
+const note = text.check(z.trim(), z.maxLength(MAX_NOTE_LENGTH));
+const choice = z.object({ filter: text, range: z.optional(z.tuple([index, index])) });
+
+export function documentCommands(workspace: Workspace): Handlers<DocumentCommands> {
+  const { background, library } = workspace;
+  const withoutSecrets = (file: string, typed: string): string =>
+    workspace.ownerOf(file)?.record.masker.text(typed) ?? typed;
+  return {
+    renameCapture: [
+      z.tuple([text, name]),
+      async (file, given) => {
+        library.rename(workspace.checkedCapture(file), given);
+        workspace.changed();
+        await background.worker.appendName(file, given);
+      },
+    ],
+    setNote: [
+      z.tuple([text, index, note]),
+      (file, row, typed) =>
+        background.worker.appendNote(workspace.checkedCapture(file), row, withoutSecrets(file, typed)),
+    ],
+    trimCapture: [
+      z.tuple([text, choice, name]),
+      async (file, rows, given) => {
+        const trimmed = newCapturePath(given);
+        await background.worker.trim(workspace.checkedCapture(file), rows, given, trimmed);
+        library.rename(trimmed, given);
+        workspace.changed();
+        return trimmed;
+      },
+    ],
+    searchCapture: [
+      z.tuple([text, text, text]),
+      (id, file, filter) => background.worker.search(id, workspace.checkedCapture(file), filter),
+    ],
+    endSearch: [z.tuple([text]), (id) => background.worker.endSearch(id)],
+  };
 }

@@ -1,8 +1,24 @@
 import type { OpenViews } from '../view/open-views.ts';
+import { appendName, appendNote } from './annotate.ts';
+import { Searches } from './search.ts';
+import { trim } from './trim.ts';
 
 /** Done on the worker thread. */
-export interface DocumentJobs {}
+export interface DocumentJobs {
+  appendName: typeof appendName;
+  appendNote(path: string, row: number, text: string): void;
+  trim: typeof trim;
+  search: Searches['advance'];
+  endSearch: Searches['end'];
+}
 
-export function documentJobs(_views: OpenViews): DocumentJobs {
-  return {};
+export function documentJobs(views: OpenViews): DocumentJobs {
+  const searches = new Searches();
+  return {
+    appendName,
+    appendNote: (...args) => appendNote(views, ...args),
+    trim,
+    search: (...args) => searches.advance(...args),
+    endSearch: (id) => searches.end(id),
+  };
 }

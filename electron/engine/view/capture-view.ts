@@ -1,5 +1,7 @@
 /** Answers a front's questions about one capture. */
 import { parseFilter } from '../../../shared/capture/filter.ts';
+import { isAnswered, isLaterRoundRow, percentilesOf } from '../../../shared/capture/latency.ts';
+import { inOrder, type Stats, type StatsOrder, statsOf } from '../../../shared/capture/stats.ts';
 import { NONE, type Status } from '../../../shared/capture/tables.ts';
 import type {
   CallOutcome,
@@ -44,6 +46,7 @@ export class CaptureView implements CaptureQueries {
   private filter: RowFilter;
   private query = '';
   private isIndexed = false;
+  private counted: { entries: number; stats: Stats } | undefined;
 
   constructor(readonly reader: CaptureReader) {
     this.filter = new RowFilter(reader, []);
@@ -227,6 +230,14 @@ export class CaptureView implements CaptureQueries {
     return command;
   }
 
+  stats(order: StatsOrder, count: number): Stats {
+    const { rows, entries, totals } = this.reader.timeline;
+    if (this.counted?.entries !== entries.count)
+      this.counted = { entries: entries.count, stats: statsOf(rows, totals.end) };
+    const { stats } = this.counted;
+    return { ...stats, groups: inOrder(stats.groups, order).slice(0, count) };
+  }
+
   private explained(notes: Note[], row: number): Note[] {
     // A short capture is checked at once, so that a failure never shows without its cure.
     if (this.checker.behind < CHECKED_AT_ONCE) while (this.checker.advance());
@@ -289,11 +300,9 @@ export class CaptureView implements CaptureQueries {
     if (call < 0) return undefined;
     const durations: number[] = [];
     for (let row = rows.count - 1; row >= 0 && durations.length < LATENCY_SAMPLE; row--) {
-      if (rows.method.get(row) === call && rows.entryCount.get(row) > 1 && rows.duration.get(row) !== NONE)
+      if (rows.method.get(row) === call && !isLaterRoundRow(rows, row) && isAnswered(rows, row))
         durations.push(rows.duration.get(row));
     }
-    durations.sort((a, b) => a - b);
-    const at = (share: number): number => durations[Math.ceil(share * durations.length) - 1]!;
-    return durations.length > 0 ? { p50: at(0.5), p95: at(0.95) } : undefined;
+    return percentilesOf(durations);
   }
 }

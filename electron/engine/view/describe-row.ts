@@ -21,10 +21,12 @@ const EVENT_LABELS = new Map([
   ['exit', 'exited'],
   ['timeout', 'gave up'],
   ['failure', 'failed'],
+  ['import', 'imported'],
+  ['trim', 'trimmed'],
 ]);
 
 export function describeRow(reader: CaptureReader, id: number): Row {
-  const { rows, followUps } = reader.timeline;
+  const { rows, followUps, notes } = reader.timeline;
   const kind = rows.kindOf(id);
   const status = rows.statusOf(id);
   const count = rows.entryCount.get(id);
@@ -54,5 +56,6 @@ export function describeRow(reader: CaptureReader, id: number): Row {
     duration: duration === NONE ? undefined : duration,
     httpStatus: rows.httpStatus.get(id) || undefined,
     nested: rows.parent.get(id) !== NONE,
+    note: notes.byRow.get(id),
   };
 }

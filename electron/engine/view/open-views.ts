@@ -4,8 +4,8 @@ import type { CaptureQueries } from '../../../shared/capture/view.ts';
 import type { Silence } from '../../../shared/rules/findings.ts';
 import { CaptureReader } from '../capture/reader.ts';
 import { CaptureView } from './capture-view.ts';
+import { SLICE_MS } from './time-slices.ts';
 
-const SLICE_MS = 8;
 /** A single reply shows at once. A flood is shown a few times a second, which leaves the time for reading it. */
 const CALM_PAUSE_MS = 4;
 const BUSY_PAUSE_MS = 120;

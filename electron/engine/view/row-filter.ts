@@ -6,7 +6,8 @@ import { TextSearch } from './text-search.ts';
 export class RowFilter {
   private readonly searches = new Map<string, TextSearch>();
   private matches: Int32Array | undefined;
-  private matchedEntries = -1;
+  /** Entries and notes only ever add to this. */
+  private matchedRevision = -1;
 
   /** Searches that the previous filter had under way carry on. */
   constructor(
@@ -24,11 +25,16 @@ export class RowFilter {
     return [...this.searches.values()].some((search) => !search.isDone);
   }
 
+  /** From 0 to 1. */
+  get progress(): number {
+    return Math.min(1, ...Array.from(this.searches.values(), (search) => search.progress));
+  }
+
   /** Searches one more slice. False when there is nothing more for now. */
   advance(): boolean {
     if (!this.isSearching) return false;
     for (const search of this.searches.values()) search.advance();
-    this.matchedEntries = -1;
+    this.matchedRevision = -1;
     return true;
   }
 
@@ -47,20 +53,26 @@ export class RowFilter {
 
   /** Undefined when every row matches. */
   private current(): Int32Array | undefined {
-    const { rows, entries } = this.reader.timeline;
-    if (this.terms.length === 0 || this.matchedEntries === entries.count) return this.matches;
-    const test = compileFilter(this.terms, rows, (text, negated) => {
-      const search = this.searches.get(text)!;
-      // A row that has not been searched yet is left out either way.
-      return negated ? (row) => search.has(row) || !search.hasReached(row) : (row) => search.has(row);
-    });
+    const { rows, entries, notes } = this.reader.timeline;
+    const revision = entries.count + notes.revision;
+    if (this.terms.length === 0 || this.matchedRevision === revision) return this.matches;
+    const test = compileFilter(
+      this.terms,
+      rows,
+      (text, negated) => {
+        const search = this.searches.get(text)!;
+        // A row that has not been searched yet is left out either way.
+        return negated ? (row) => search.has(row) || !search.hasReached(row) : (row) => search.has(row);
+      },
+      notes,
+    );
     const matches = new Int32Array(rows.count);
     let count = 0;
     for (let position = 0; position < rows.count; position++) {
       const row = rows.order.get(position);
       if (test(row)) matches[count++] = row;
     }
-    this.matchedEntries = entries.count;
+    this.matchedRevision = revision;
     return (this.matches = matches.subarray(0, count));
   }
 }

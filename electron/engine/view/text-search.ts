@@ -1,4 +1,4 @@
-/** Finds the rows whose records hold a text. It reads the file in order, a slice at a time. */
+/** Finds the rows whose records or note hold a text. It reads the file in order, a slice at a time. */
 import { Column } from '../../../shared/capture/column.ts';
 import { parseRecord } from '../../../shared/capture/record.ts';
 import { spellingsOf } from '../../../shared/json/spellings.ts';
@@ -32,9 +32,15 @@ export class TextSearch {
     return this.searched === this.reader.timeline.entries.count;
   }
 
+  get progress(): number {
+    return this.isDone ? 1 : this.searched / this.reader.timeline.entries.count;
+  }
+
   /** Whether the row is known to match. */
   has(row: number): boolean {
-    return this.hits.get(row) === 1;
+    if (this.hits.get(row) === 1) return true;
+    const note = this.reader.timeline.notes.byRow.get(row);
+    return note !== undefined && this.exact.test(note);
   }
 
   /** Whether the search has got as far as the row, so that a miss means something. */
@@ -72,7 +78,7 @@ export class TextSearch {
 
   private check(entry: number, line?: Buffer): void {
     const row = this.reader.timeline.entries.row.get(entry);
-    if (this.has(row)) return;
+    if (this.hits.get(row) === 1) return;
     const record = line && parseRecord(line.toString());
     if (this.exact.test(record ? textOf(record) : this.reader.load(entry).text)) this.hits.set(row, 1);
   }

@@ -1,0 +1,95 @@
+import type { ReactNode } from 'react';
+import type { Stats } from '../../shared/capture/stats.ts';
+import { formatCount, formatDuration, plural } from '../../shared/format.ts';
+
+interface Bar {
+  /** Says in words what the bar shows. */
+  text: string;
+  value: number;
+  /** A part of the value, drawn stronger. */
+  inner?: number;
+}
+
+interface BarChartProps {
+  title: string;
+  legend: string;
+  /** The value at the top of the plot, in words. */
+  top: string;
+  bars: Bar[];
+  /** Spread evenly from the left edge to the right. */
+  ticks: string[];
+}
+
+const MAX_TICKS = 9;
+
+function BarChart({ title, legend, top, bars, ticks }: BarChartProps): ReactNode {
+  const tallest = Math.max(...bars.map(({ value }) => value)) || 1;
+  const heightOf = (value: number): string => `max(2px, ${(100 * value) / tallest}%)`;
+  const texts = bars.flatMap(({ text }) => text || []);
+  const tickStep = Math.ceil(ticks.length / MAX_TICKS);
+  return (
+    <figure className="chart">
+      <figcaption className="line">
+        <h3 className="grow">{title}</h3>
+        <small className="dim">{legend}</small>
+      </figcaption>
+      <div role="img" aria-label={`${title}. ${texts.join('. ')}.`}>
+        <small className="dim">{top}</small>
+        <div className="chart-bars">
+          {bars.map(({ text, value, inner = value }, index) => (
+            <span key={index} title={text}>
+              {text && <i style={{ height: heightOf(value) }} />}
+              {text && <b style={{ height: heightOf(inner) }} />}
+            </span>
+          ))}
+        </div>
+        <div className="chart-ticks dim small">
+          {ticks.map((tick, index) => (
+            <span key={index}>{index % tickStep === 0 && tick}</span>
+          ))}
+        </div>
+      </div>
+    </figure>
+  );
+}
+
+const tickOf = (ms: number): string => (ms === 0 ? '0' : formatDuration(ms));
+
+export function Histogram({ stats: { histogram, subject } }: { stats: Stats }): ReactNode {
+  return (
+    <BarChart
+      title="Latency"
+      legend={`answered ${subject}s by how long they took`}
+      top={formatCount(Math.max(...histogram.map(({ count }) => count)))}
+      bars={histogram.map(({ from, to, count }) => ({
+        value: count,
+        text: count > 0 ? `${tickOf(from)} to ${tickOf(to)}: ${plural(count, subject)}` : '',
+      }))}
+      ticks={[histogram[0]!.from, ...histogram.map(({ to }) => to)].map(tickOf)}
+    />
+  );
+}
+
+export function OverTime({
+  stats: { overTime, subject, latency: whole },
+  end,
+}: {
+  stats: Stats;
+  end: number;
+}): ReactNode {
+  return (
+    <BarChart
+      title="Latency over time"
+      legend="solid: median · pale: slowest"
+      top={formatDuration(whole!.max)}
+      bars={overTime.map(({ from, count, latency }) => ({
+        value: latency?.max ?? 0,
+        inner: latency?.p50,
+        text: latency
+          ? `From ${tickOf(from)}: ${plural(count, subject)}, median ${formatDuration(latency.p50)}, slowest ${formatDuration(latency.max)}`
+          : '',
+      }))}
+      ticks={[0, 0.25, 0.5, 0.75, 1].map((share) => tickOf(share * end))}
+    />
+  );
+}
