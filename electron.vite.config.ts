@@ -13,6 +13,7 @@ export default defineConfig({
           cli: 'cli/index.ts',
           worker: 'electron/engine/worker.ts',
           demo: 'electron/engine/demo.ts',
+          mock: 'electron/engine/mock/thread.ts',
         },
         // Optional native speed-ups of `ws`.
         external: ['bufferutil', 'utf-8-validate'],

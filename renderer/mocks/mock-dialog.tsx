@@ -1,5 +1,117 @@
-import type { ReactNode } from 'react';
+import './mocks.css';
+import { type FormEvent, type ReactNode, useState } from 'react';
+import type { MockEntry } from '../../shared/api/mocks.ts';
+import { escapeControls, messageOf } from '../../shared/format.ts';
+import { HOST_IDS, HOSTS } from '../../shared/hosts/hosts.ts';
+import type { ExportFormat } from '../../shared/hosts/write-config.ts';
+import { api } from '../api.ts';
+import { attempt, closeDialog, useStore } from '../store.ts';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { Modal } from '../ui/dialog.tsx';
+import { useQuery } from '../use-query.ts';
 
-export function MockDialog(_props: { path: string }): ReactNode {
-  return undefined;
+const TITLE = 'Serve as a mock';
+
+function OverHttp({ path, latency, mock }: { path: string; latency: boolean; mock?: MockEntry }): ReactNode {
+  const [port, setPort] = useState('');
+  const [problem, setProblem] = useState<string>();
+  const toggle = (event: FormEvent): void => {
+    event.preventDefault();
+    setProblem(undefined);
+    if (mock) attempt(api.stopMock(path));
+    else api.startMock(path, { port: Number(port), latency }).catch((error: unknown) => setProblem(messageOf(error)));
+  };
+  const failure = problem ?? mock?.failure;
+  return (
+    <form className="stack mock-way" aria-label="Over HTTP" onSubmit={toggle}>
+      <h3>Over HTTP</h3>
+      <div className="line">
+        {mock ? (
+          <output className="field mono grow" aria-label="Address">
+            {mock.url ?? 'Reading the capture…'}
+          </output>
+        ) : (
+          <label className="line grow">
+            Port
+            <input
+              className="field mono"
+              type="number"
+              min={0}
+              max={65_535}
+              placeholder="Any free one"
+              value={port}
+              onChange={({ target }) => setPort(target.value)}
+            />
+          </label>
+        )}
+        {mock?.url && <CopyButton label="Copy address" showsLabel getText={() => mock.url!} />}
+        <button className={mock ? 'button' : 'button primary'}>{mock ? 'Stop' : 'Start'}</button>
+      </div>
+      {failure ? (
+        <p className="error" role="alert">
+          {failure}
+        </p>
+      ) : (
+        <p className="dim small">Only this machine can reach it. It runs until you stop it or quit Tapline.</p>
+      )}
+    </form>
+  );
+}
+
+function OverStdio({ path, latency }: { path: string; latency: boolean }): ReactNode {
+  const [format, setFormat] = useState<ExportFormat | 'command'>('command');
+  const { value = '', error } = useQuery(() => api.mockLaunch(path, latency, format), [path, latency, format]);
+  return (
+    <section className="stack mock-way" aria-label="Over stdio">
+      <h3>Over stdio</h3>
+      <div className="line">
+        <label className="line grow">
+          Written for
+          <select className="field" value={format} onChange={({ target }) => setFormat(target.value as ExportFormat)}>
+            <option value="command">A terminal</option>
+            {HOST_IDS.map((id) => (
+              <option key={id} value={id}>
+                {HOSTS[id].name}
+              </option>
+            ))}
+          </select>
+        </label>
+        <CopyButton label={format === 'command' ? 'Copy command' : 'Copy entry'} showsLabel getText={() => value} />
+      </div>
+      <pre className={error ? 'field error' : 'field'} role="status" aria-label="Launch">
+        {error ?? escapeControls(value)}
+      </pre>
+      <p className="dim small">The client launches the mock itself, so this window may be closed.</p>
+    </section>
+  );
+}
+
+export function MockDialog({ path }: { path: string }): ReactNode {
+  const mock = useStore(({ app }) => app.mocks.find(({ capture }) => capture === path));
+  const [latency, setLatency] = useState(mock?.latency ?? false);
+  return (
+    <Modal label={TITLE} onClose={closeDialog}>
+      <div className="stack">
+        <h2>{TITLE}</h2>
+        <p className="dim">Any client gets the answers in this capture, with no server running.</p>
+        <label className="line">
+          <input
+            type="checkbox"
+            checked={latency}
+            disabled={mock !== undefined}
+            onChange={({ target }) => setLatency(target.checked)}
+          />
+          Answer at the recorded latency
+        </label>
+        <OverHttp path={path} latency={latency} mock={mock} />
+        <OverStdio path={path} latency={latency} />
+        <div className="line dialog-buttons">
+          <span className="grow" />
+          <button className="button" onClick={closeDialog}>
+            Done
+          </button>
+        </div>
+      </div>
+    </Modal>
+  );
 }
