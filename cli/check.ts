@@ -12,6 +12,7 @@ import { asJson, asJUnit, asSarif, asText } from '../shared/rules/reports.ts';
 import type { Catalog, Level } from '../shared/rules/rule.ts';
 import { API_FORMATS, type ApiFormat, exportCatalog } from '../shared/targets/export.ts';
 import { TARGET_IDS, type TargetId } from '../shared/targets/ids.ts';
+import { captureAt } from './capture-argument.ts';
 import { EXIT, type ExitCode, print, printDiagnosis, printJson, warn } from './output.ts';
 import { scratchCapture } from './scratch.ts';
 import { type SessionFlags, withServer } from './session.ts';
@@ -85,8 +86,8 @@ export async function check(file: string | undefined, flags: CheckFlags, words: 
   const silenced = (flags.silence ?? []).map(silenceOf);
   if (file !== undefined && (words.length > 0 || flags.url || flags.server))
     throw new UsageError('Check a file or a server, not both. To compare them, put --against before the file.');
-  const before = flags.against === undefined ? undefined : fileSubject(flags.against).listed();
-  const subject: Gathered = file === undefined ? await liveSubject(flags, words) : fileSubject(file);
+  const before = flags.against === undefined ? undefined : (await fileSubject(flags.against, captureAt)).listed();
+  const subject: Gathered = file === undefined ? await liveSubject(flags, words) : await fileSubject(file, captureAt);
   const { catalog, reader, failure } = subject;
   if (reader?.cutOff) warn(`${file} is cut off in its last record, which was not checked.`);
   if (api && failure) throw failure;
@@ -103,7 +104,10 @@ export async function check(file: string | undefined, flags: CheckFlags, words: 
   ];
   const groups = groupsOf(fired, { targets, silenced: [...silenced, ...(subject.silenced ?? [])] });
   const kept = file ?? flags.record;
-  const lines = kept === undefined ? undefined : reader?.lineNumbersOf(fired.flatMap(({ entry }) => entry ?? []));
+  const lines =
+    kept === undefined || subject.isImported
+      ? undefined
+      : reader?.lineNumbersOf(fired.flatMap(({ entry }) => entry ?? []));
   const checked = { groups, subject: kept ?? catalog.serverName, lines, failOn: flags.failOn, version: VERSION };
   const format = flags.format ?? (flags.json ? 'json' : 'text');
   if (format === 'text')

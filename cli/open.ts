@@ -6,9 +6,9 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { type OpenRequest, resolveOpenRequest } from '../electron/engine/arguments.ts';
 import { bundled } from '../electron/engine/bundled.ts';
-import { readHeader } from '../electron/engine/capture/header.ts';
 import { UsageError } from '../electron/engine/failure.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
+import { needsImport } from '../electron/engine/transfer/needs-import.ts';
 import { EXIT, exit, print, warn } from './output.ts';
 
 /** Finds Electron's program the way its package does, but without starting a download. */
@@ -66,7 +66,8 @@ export async function open(
     );
   }
   const request = await resolveOpenRequest(file, flags, words, process.cwd());
-  if (request && 'file' in request) readHeader(request.file);
+  if (request && 'file' in request && needsImport(request.file))
+    (await import('../electron/engine/transfer/import/recognise.ts')).checkImportable(request.file);
   if (flags.browser) return serve(request);
 
   const hasDisplay = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;

@@ -7,6 +7,7 @@ import { bitOf } from '../shared/capture/problems.ts';
 import { SIDES } from '../shared/capture/record.ts';
 import type { Row } from '../shared/capture/view.ts';
 import { formatBytes, formatClock, formatDuration, plural } from '../shared/format.ts';
+import { captureAt } from './capture-argument.ts';
 import { EXIT, type ExitCode, outputDrained, print, printJson, warn } from './output.ts';
 
 const BATCH_LENGTH = 65_536;
@@ -79,7 +80,7 @@ export async function show(
   flags: { filter?: string; json?: boolean; curl?: boolean },
 ): Promise<ExitCode> {
   const terms = parseFilter(flags.filter ?? '');
-  const reader = new CaptureReader(file);
+  const reader = new CaptureReader(await captureAt(file));
   while (reader.advance());
 
   const write = flags.json ? printJson : print;

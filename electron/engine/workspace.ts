@@ -8,7 +8,6 @@ import type { Silence } from '../../shared/rules/findings.ts';
 import type { OpenRequest } from './arguments.ts';
 import { Background } from './background.ts';
 import { CaptureFile } from './capture/capture-file.ts';
-import { readHeader } from './capture/header.ts';
 import { CaptureLibrary, newCapturePath } from './capture/library.ts';
 import { RunningMocks } from './mock/running-mocks.ts';
 import type { ManagedServer } from './servers/managed-server.ts';
@@ -16,11 +15,13 @@ import { ServerList } from './servers/server-list.ts';
 import type { SavedServer } from './servers/store.ts';
 import type { Keychain } from './servers/vault.ts';
 import { LiveTaps } from './tap/live-taps.ts';
+import { needsImport } from './transfer/needs-import.ts';
 
 export interface WorkspaceOptions {
   keychain?: Keychain;
-  /** These two are absent in a browser, where a path is typed and the page opens its own links. */
+  /** These three are absent in a browser, where a path is typed and the page opens its own links. */
   pickFile?(kind: 'capture' | 'any'): Promise<string | undefined>;
+  pickSavePath?(suggested: string): Promise<string | undefined>;
   openLink?(url: string): Promise<void>;
   fromTerminal: boolean;
   /** Where a typed command runs, unless it says otherwise. */
@@ -131,9 +132,10 @@ export class Workspace {
     };
   }
 
-  openCapture(typed: string): string {
-    const file = this.fullPath(typed);
-    readHeader(file);
+  /** Another tool's file is imported, and the path of its capture is given. */
+  async openCapture(typed: string): Promise<string> {
+    const source = this.fullPath(typed);
+    const file = needsImport(source) ? await this.background.worker.importFile(source) : source;
     this.library.update(file);
     void this.background.worker.refresh(file);
     this.changed();
@@ -159,7 +161,7 @@ export class Workspace {
 
   private async fulfil(request: OpenRequest | undefined): Promise<Selection | undefined> {
     if (!request) return undefined;
-    if ('file' in request) return { kind: 'capture', path: this.openCapture(request.file) };
+    if ('file' in request) return { kind: 'capture', path: await this.openCapture(request.file) };
     const server =
       'serverId' in request ? this.servers.get(request.serverId) : this.servers.put(request.settings, request.secrets);
     server.record.approve();

@@ -30,6 +30,7 @@ function ownArguments(): string[] {
 
 async function pickFile(kind: 'capture' | 'any'): Promise<string | undefined> {
   const filters = [
+    { name: 'Captures and logs', extensions: ['tapline', 'har', 'json', 'jsonl', 'ndjson', 'log', 'txt'] },
     { name: 'Tapline captures', extensions: ['tapline'] },
     { name: 'All files', extensions: ['*'] },
   ];
@@ -41,6 +42,14 @@ async function pickFile(kind: 'capture' | 'any'): Promise<string | undefined> {
   ).filePaths[0];
 }
 
+async function pickSavePath(defaultPath: string): Promise<string | undefined> {
+  const { canceled, filePath } = await dialog.showSaveDialog({
+    defaultPath,
+    properties: ['createDirectory', 'showOverwriteConfirmation'],
+  });
+  return canceled ? undefined : filePath;
+}
+
 async function run(first: Launch): Promise<void> {
   const fromTerminal = process.env.TERM !== undefined;
   if (!fromTerminal) void loginPath();
@@ -50,6 +59,7 @@ async function run(first: Launch): Promise<void> {
   const workspace = new Workspace({
     keychain,
     pickFile: inBrowser ? undefined : pickFile,
+    pickSavePath: inBrowser ? undefined : pickSavePath,
     openLink: (url) => shell.openExternal(url),
     fromTerminal,
     defaultFolder,

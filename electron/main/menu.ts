@@ -4,7 +4,7 @@ import { dataFolder, ensureFolder } from '../engine/data-folder.ts';
 export function installMenu(openCapture: () => void): void {
   const isMac = process.platform === 'darwin';
   const file: MenuItemConstructorOptions[] = [
-    { label: 'Open Capture…', accelerator: 'CmdOrCtrl+O', click: openCapture },
+    { label: 'Open Capture or Log…', accelerator: 'CmdOrCtrl+O', click: openCapture },
     { label: 'Show Captures Folder', click: () => void shell.openPath(ensureFolder(dataFolder('captures'))) },
     { type: 'separator' },
     { role: isMac ? 'close' : 'quit' },

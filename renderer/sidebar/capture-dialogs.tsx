@@ -78,6 +78,9 @@ export function OpenCaptureDialog(): ReactNode {
           onChange={({ target }) => setPath(target.value)}
         />
       </label>
+      <p className="dim">
+        It can also be an MCP Inspector export, an mcpsnoop or Claude Desktop log, HAR, or JSON-RPC lines.
+      </p>
     </FormDialog>
   );
 }

@@ -7,13 +7,17 @@ const SECRET_WORD =
 /** A name that ends so holds something about the secret, not the secret. */
 const ABOUT_WORD =
   /^(?:file|path|dir|sock|url|uri|endpoint|host|port|type|mode|methods?|name|user|username|enabled|disabled|limit|ttl|timeout|length|scopes?|provider|region|stdin)$/;
-const SWITCH_VALUE = /^(?:(?:bearer|basic) *|\$\{[^}]*\}|true|false|yes|no|on|off|none|null|0|1|)$/i;
+export const SWITCH_VALUE = /^(?:(?:bearer|basic) *|\$\{[^}]*\}|true|false|yes|no|on|off|none|null|0|1|)$/i;
 
-export function isSecretName(name: string): boolean {
-  const words = name
+export function wordsOfName(name: string): RegExpMatchArray | null {
+  return name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .match(/[a-z]+/g);
+}
+
+export function isSecretName(name: string): boolean {
+  const words = wordsOfName(name);
   if (!words || /^(?:no|use|with|enable|disable|skip|require)$/.test(words[0]) || words.includes('public'))
     return false;
   if (words.includes('webhook')) return true;
@@ -22,18 +26,19 @@ export function isSecretName(name: string): boolean {
 }
 
 /** A password may hold a slash. Digits and a slash are a port and a path. */
-const URL_PASSWORD = /(?<=\w:\/\/[^\s/:@]*:)(?!\d+\/)[^\s?#]+(?=@)|(?<=\w:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
+export const URL_PASSWORD = /(?<=\w:\/\/[^\s/:@]*:)(?!\d+\/)[^\s?#]+(?=@)|(?<=\w:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
 /** `name=value` in a query, a connection string or a script, and `"name": "value"` in JSON. */
 const INNER_PAIR =
   /(?<=^|[?&;,\s])([\w.-]+)=(?:"([^"]+)"|'([^']+)'|((?<=;\s*[\w.-]+=)[^;=]+(?=;|$)|[^&;\s"']+))|"([\w.-]+)"\s*:\s*"((?:[^"\\]|\\.)+)"/g;
 const SCRIPT_FLAG = /^(?:-[a-z]*c|\/c|-command)$/i;
 const SCRIPT_WORD = /(?:"[^"]*"|'[^']*'|[^\s"';&|])+/g;
 /** Where a key is kept, which is no secret. Base64 can start with a slash too, but has no dot. */
-const KEY_FILE = /^(?:~|\.{1,2}|[A-Z]:)?[\\/]\S*(?:\.(?:json|pem|key|p12|pfx|crt|txt|ya?ml)|[\\/]\.\w+[\\/][\w.-]+)$/;
+export const KEY_FILE =
+  /^(?:~|\.{1,2}|[A-Z]:)?[\\/]\S*(?:\.(?:json|pem|key|p12|pfx|crt|txt|ya?ml)|[\\/]\.\w+[\\/][\w.-]+)$/;
 const WELL_KNOWN_TOKEN = /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{16,}/g;
 
 /** What a server sees once it has decoded a Basic credential. With no password, the user name is the key. */
-function basicSecrets(encoded: string): string[] {
+export function basicSecrets(encoded: string): string[] {
   let bytes: string;
   try {
     bytes = atob(encoded);

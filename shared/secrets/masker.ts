@@ -8,7 +8,7 @@ import { tokensOf } from '../json/write.ts';
 export type Secrets = Record<string, string>;
 
 /** Hunting for shorter values would garble ordinary text. */
-const MIN_HUNTED_LENGTH = 8;
+export const MIN_HUNTED_LENGTH = 8;
 
 const PLAIN_WORD = /^[a-z]{1,12}$/i;
 

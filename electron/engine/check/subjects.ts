@@ -1,4 +1,4 @@
-/** What the command line can check: a capture, or a plain JSON file of tools. */
+/** What the command line can check: a capture, a file that imports as one, or a plain JSON file of tools. */
 import path from 'node:path';
 import { CAPTURE_EXTENSION } from '../../../shared/capture/record.ts';
 import { clip } from '../../../shared/format.ts';
@@ -10,10 +10,10 @@ import type { Fired } from '../../../shared/rules/findings.ts';
 import type { Catalog } from '../../../shared/rules/rule.ts';
 import { toolOf } from '../../../shared/rules/tool.ts';
 import { WIRE } from '../../../shared/rules/wire/rules.ts';
-import { readHeader } from '../capture/header.ts';
 import { CaptureReader } from '../capture/reader.ts';
 import { readText } from '../data-folder.ts';
 import { reasonOf, UsageError } from '../failure.ts';
+import { needsImport } from '../transfer/needs-import.ts';
 import { Checker } from './checker.ts';
 
 export interface Subject {
@@ -22,9 +22,11 @@ export interface Subject {
   listed(): Catalog;
   fired(): Fired[];
   reader?: CaptureReader;
+  /** Its capture was made from the file, so the two have different lines. */
+  isImported?: boolean;
 }
 
-export function captureSubject(file: string): Required<Subject> {
+export function captureSubject(file: string): Subject & { reader: CaptureReader } {
   const reader = new CaptureReader(file);
   while (reader.advance());
   const checker = new Checker(reader, 'whole');
@@ -35,14 +37,6 @@ export function captureSubject(file: string): Required<Subject> {
   return { catalog: checker.catalog, listed: () => checker.listedCatalog, fired, reader };
 }
 
-function isCapture(file: string): boolean {
-  try {
-    return file.endsWith(CAPTURE_EXTENSION) || Boolean(readHeader(file));
-  } catch {
-    return false;
-  }
-}
-
 /** A list of tools, a `tools/list` result or reply, the output of `list --json`, or one tool. */
 function listingIn(file: string): Subject {
   const text = readText(file);
@@ -50,7 +44,10 @@ function listingIn(file: string): Subject {
   const result = root.get('result') ?? root;
   const list = root.type === 'array' ? root : result.get('tools');
   const entries = list?.type === 'array' ? list.items : root.get('inputSchema') ? [root] : undefined;
-  if (!entries) throw new Error('it holds no "tools" list, and is neither a tool nor a capture.');
+  if (!entries)
+    throw new Error(
+      'it holds no "tools" list, and is neither a tool, a capture, an MCP Inspector export, an mcpsnoop or Claude Desktop log, HAR nor JSON-RPC lines.',
+    );
   const announcedName = result.get('serverInfo')?.get('name')?.string;
   const catalog: Catalog = {
     tools: entries.map(({ raw }, index) => toolOf(raw, index)),
@@ -67,16 +64,19 @@ function listingIn(file: string): Subject {
   return { catalog, listed: () => catalog, fired: () => [...onCursor, ...firedOnCatalog(catalog)] };
 }
 
-export function fileSubject(file: string): Subject {
-  if (isCapture(file)) {
-    const subject = captureSubject(file);
-    if (subject.reader.timeline.entries.count === 0)
-      throw new UsageError(`${file} holds no records, so there is nothing to check.`);
-    return subject;
+/** `captureAt` gives the path of a capture for a file of traffic, importing it if need be. */
+export async function fileSubject(file: string, captureAt: (file: string) => Promise<string>): Promise<Subject> {
+  if (needsImport(file) && !file.endsWith(CAPTURE_EXTENSION)) {
+    const traffic = (await import('../transfer/import/recognise.ts')).trafficIn(file);
+    try {
+      if (traffic !== 'log') return listingIn(file);
+    } catch (error) {
+      if (!traffic) throw new UsageError(`Could not read ${file}: ${reasonOf(error)}`);
+    }
   }
-  try {
-    return listingIn(file);
-  } catch (error) {
-    throw new UsageError(`Could not read ${file}: ${reasonOf(error)}`);
-  }
+  const capture = await captureAt(file);
+  const subject = captureSubject(capture);
+  if (subject.reader.timeline.entries.count === 0)
+    throw new UsageError(`${file} holds no records, so there is nothing to check.`);
+  return { ...subject, isImported: capture !== file };
 }

@@ -1,8 +1,26 @@
+import type { ExportReport, ExportRequest } from '../../../shared/transfer/formats.ts';
 import type { OpenViews } from '../view/open-views.ts';
+import type { Destination } from './export/export-capture.ts';
 
 /** Done on the worker thread. */
-export interface TransferJobs {}
+export interface TransferJobs {
+  /** Gives the path of its capture in the data folder. */
+  importFile(file: string): Promise<string>;
+  exportCapture(request: ExportRequest, destination: Destination): Promise<ExportReport>;
+  captureDiagram(capture: string, filter: string): Promise<ExportReport & { text: string }>;
+}
 
 export function transferJobs(_views: OpenViews): TransferJobs {
-  return {};
+  return {
+    importFile: async (file) => (await import('./import/import-file.ts')).importToLibrary(file),
+    exportCapture: async (...args) => (await import('./export/export-capture.ts')).exportToFile(...args),
+    async captureDiagram(capture, filter) {
+      const { exportCapture } = await import('./export/export-capture.ts');
+      let text = '';
+      const report = await exportCapture({ capture, format: 'mermaid', filter }, async (batches) => {
+        for await (const batch of batches) text += batch;
+      });
+      return { ...report, text };
+    },
+  };
 }

@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import type { ExportFormat, ExportReport, ExportRequest } from '../../../../shared/transfer/formats.ts';
+import { UsageError } from '../../failure.ts';
+import { inBatches } from '../pace.ts';
+import { writeWhole } from '../whole-file.ts';
+import { asCapture } from './capture.ts';
+import { asHar } from './har.ts';
+import { asMermaid } from './mermaid.ts';
+import { asOtlp } from './otlp.ts';
+import { type Exporter, Selection } from './selection.ts';
+
+const EXPORTERS: Record<ExportFormat, Exporter> = { capture: asCapture, har: asHar, mermaid: asMermaid, otlp: asOtlp };
+
+export interface Destination {
+  file: string;
+  /** The user has agreed to replace what is there. */
+  replaces?: boolean;
+}
+
+export async function exportCapture(
+  { capture, format, filter }: ExportRequest,
+  write: (batches: AsyncIterable<string>) => Promise<void>,
+): Promise<ExportReport> {
+  const selection = new Selection(capture);
+  try {
+    await selection.prepare(filter);
+    if (selection.rowCount === 0 && filter.trim())
+      throw new UsageError('No row matches the filter, so there is nothing to export.');
+    await write(inBatches(EXPORTERS[format](selection)));
+    return { rows: selection.rowCount, masked: selection.scanner.masked, notes: selection.notes };
+  } finally {
+    selection.reader.file.close();
+  }
+}
+
+export async function exportToFile(request: ExportRequest, { file, replaces }: Destination): Promise<ExportReport> {
+  const check = (): void => {
+    if (!fs.existsSync(file)) return;
+    if (fs.realpathSync.native(file) === fs.realpathSync.native(request.capture))
+      throw new UsageError(`${file} is the capture itself. Choose another name.`);
+    if (!replaces)
+      throw new UsageError(`${file} exists, and is left as it is. Choose another name, or remove it first.`);
+  };
+  check();
+  return exportCapture(request, (batches) => writeWhole(file, batches, check));
+}
