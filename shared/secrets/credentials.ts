@@ -24,7 +24,7 @@ const KINDS: [kind: string, ending: RegExp][] = [
 const PLACE_NAME =
   /(?:cursor|(?:progress|page|paging|pagination|next|continuation|sync|resume|resumption|delta|cancel(?:lation)?|idempotency)[_-]?token)$/i;
 const STAND_IN =
-  /^(?:\[masked:|\[?redacted|%5Bredacted|<|\{\{|\$[{(]|\$[A-Z_]+$|[*•.…x]+$|(?:string|str|required|optional|undefined)$)/i;
+  /^(?:\[masked:|\[?redacted|%5Bredacted|<.*>$|\{\{|\$[{(]|\$[A-Z_]+$|[*•.…x]+$|(?:string|str|required|optional|undefined)$)/i;
 const MAX_NAME_LENGTH = 100;
 
 export const isPlaceName = (name: string): boolean => name.length <= MAX_NAME_LENGTH && PLACE_NAME.test(name);

@@ -37,12 +37,10 @@ function concealValue(value: string, { key, named, isArray }: Level, concealer: 
   if (isPlaceName(key)) return value;
   if (key === 'blob') return concealInBlob(value, concealer);
   const name = named !== undefined && (isArray || key === 'value') ? named : key;
-  const masked = concealIn(value, concealer, depth + 1);
   // A list under such a name is mostly one of names, as in `dependentRequired`.
   const kind = isArray && name === key && !/[\d ]/.test(value) ? undefined : kindOfName(name);
-  return kind && !isJsonText(value) && !masked.includes('[masked:')
-    ? concealNamed(kind, name, value, concealer.keep)
-    : masked;
+  const whole = kind && !isJsonText(value) ? concealNamed(kind, name, value, concealer.keep) : value;
+  return whole === value ? concealIn(value, concealer, depth + 1) : whole;
 }
 
 function concealInJson(json: string, concealer: Concealer, depth: number): string {

@@ -32,8 +32,10 @@ function kindOfToken(word: string): string | undefined {
 
 /** Without quotes, `token = lexer.next()` and `password: expired` are code and prose. */
 function isAssignedSecret(name: string, separator: string, value: string): boolean {
-  if (/[([{]/.test(value) || /^[=>]/.test(value) || value.split('.').at(-1)!.toLowerCase() === name.toLowerCase())
-    return false;
+  const isVariable = separator === '=' && name === name.toUpperCase();
+  const isCode =
+    /^[\w.]*[([{]|^[=>]/.test(value) || /(\w*)\)*$/.exec(value.slice(-100))![1]!.toLowerCase() === name.toLowerCase();
+  if (isCode && !isVariable) return false;
   return separator === '=' || value.includes(' ') || (looksGenerated(value) && /\d/.test(value));
 }
 

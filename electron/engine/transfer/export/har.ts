@@ -7,7 +7,7 @@ import { textOf } from '../../capture/reader.ts';
 import { VERSION } from '../../version.ts';
 import { type HarEntry, harEntry } from './har-entry.ts';
 import { Exchanges } from './har-exchange.ts';
-import type { Selection } from './selection.ts';
+import { type Selection, wellFormed } from './selection.ts';
 
 const JSON_TYPE: Header[] = [['Content-Type', 'application/json']];
 
@@ -29,7 +29,7 @@ function stdioEntry(selection: Selection, first: number): HarEntry {
     ...scanner.text(rows.methodOf(row) || 'message').split('/'),
     ...(rows.methodOf(row) === 'tools/call' ? [scanner.text(rows.toolOf(row))] : []),
   ];
-  const path = segments.map((segment) => encodeURIComponent(segment.toWellFormed())).join('/');
+  const path = segments.map((segment) => encodeURIComponent(wellFormed(segment))).join('/');
   return {
     started: selection.start + selection.timeOf(first),
     wait: selection.timeOf(last) - selection.timeOf(first),

@@ -4,7 +4,7 @@ import { NONE } from '../../../../shared/capture/tables.ts';
 import { plural } from '../../../../shared/format.ts';
 import { asDuration } from '../../../../shared/transfer/instants.ts';
 import { VERSION } from '../../version.ts';
-import type { Selection } from './selection.ts';
+import { type Selection, wellFormed } from './selection.ts';
 import { attributesOf, SpanFacts } from './span-facts.ts';
 
 const SPAN_KIND_CLIENT = 3;
@@ -32,7 +32,7 @@ function recordedLineage({ reader, scanner }: Selection, row: number): Lineage |
   const meta = reader.message(reader.timeline.rows.first.get(row)).get('params')?.get('_meta');
   const [, traceId, parentSpanId] = TRACEPARENT.exec(meta?.get('traceparent')?.string ?? '') ?? [];
   const state = meta?.get('tracestate')?.string;
-  return traceId ? { traceId, parentSpanId, traceState: state && scanner.text(state).toWellFormed() } : undefined;
+  return traceId ? { traceId, parentSpanId, traceState: state && wellFormed(scanner.text(state)) } : undefined;
 }
 
 function lineageOf(selection: Selection, row: number): Lineage {

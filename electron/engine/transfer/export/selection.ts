@@ -11,6 +11,9 @@ import { isSliceOver, pause } from '../pace.ts';
 /** Gives the export in pieces of any size. An empty one lets other work run. */
 export type Exporter = (selection: Selection) => Iterable<string>;
 
+/** JSON can hold half a character. URLs and Protocol Buffers cannot. */
+export const wellFormed = (text: string): string => Buffer.from(text).toString();
+
 export class Selection {
   readonly reader: CaptureReader;
   readonly scanner = new SecretScanner();

@@ -6,7 +6,7 @@ import { asObject, asString } from '../../../../shared/json/value.ts';
 import { META } from '../../../../shared/protocol/revisions.ts';
 import { endOfCall } from '../../view/outcome.ts';
 import { headerIn } from '../exchange.ts';
-import type { Selection } from './selection.ts';
+import { type Selection, wellFormed } from './selection.ts';
 
 const MAX_VALUE_LENGTH = 1000;
 
@@ -22,8 +22,7 @@ const ERROR_TYPES: Partial<Record<Status, string>> = {
 
 type Values = Record<string, string | number | undefined>;
 
-/** Protocol Buffers hold only whole characters. */
-const fitted = (text: string): string => clip(text, MAX_VALUE_LENGTH).toWellFormed();
+const fitted = (text: string): string => wellFormed(clip(text, MAX_VALUE_LENGTH));
 
 export function attributesOf(values: Values): object[] {
   return Object.entries(values).flatMap(([key, value]) =>

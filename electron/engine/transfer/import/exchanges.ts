@@ -1,12 +1,12 @@
 /** HTTP exchanges that another tool kept, as the records that Tapline would have written for them. */
 import type { CaptureRecord } from '../../../../shared/capture/record.ts';
-import { parseFrame } from '../../../../shared/protocol/message.ts';
+import { type Message, parseFrame } from '../../../../shared/protocol/message.ts';
 import type { Header } from '../../../../shared/servers/settings.ts';
 import { toMicroseconds } from '../../../../shared/transfer/instants.ts';
 import { type Exchange, headerIn } from '../exchange.ts';
 import { isSliceOver, pause } from '../pace.ts';
 import { Connections } from './connections.ts';
-import { bodyRecords, ClientTimes } from './response-body.ts';
+import { bodyRecords, ClientTimes, OPEN_STREAMS } from './response-body.ts';
 import { eventAt, type Findings, frameAt, nameOf } from './source.ts';
 
 const headText = (first: string, headers: Header[]): string =>
@@ -48,6 +48,23 @@ function responseHead(one: Exchange, exchange: number, conn: number): CaptureRec
   return [{ t: response.t, from: 'server', kind: 'http', conn, exchange, part: 'head', raw, data }];
 }
 
+/** An answer to a request on a stream that was not kept would read as the client's fault, so it is a plain body. */
+function withoutOrphans(groups: CaptureRecord[][]): CaptureRecord[] {
+  const messageOf = ({ kind, raw = '' }: CaptureRecord): Message | undefined =>
+    kind === 'frame' ? parseFrame(raw)?.messages[0] : undefined;
+  const asked = new Set<string>();
+  for (const record of groups.flat()) {
+    const message = record.from === 'server' ? messageOf(record) : undefined;
+    if (message?.type === 'request') asked.add(`${record.conn} ${message.id}`);
+  }
+  return groups.flatMap((group) => {
+    const sent = group.find(({ from }) => from === 'client');
+    const message = sent && messageOf(sent);
+    if (!message || message.method !== undefined || asked.has(`${sent.conn} ${message.id}`)) return group;
+    return [...group.filter((record) => record !== sent), { ...sent, kind: 'http', part: 'body' }];
+  });
+}
+
 /** Exchange by exchange, so they are still to be put in order of time. */
 export async function recordsOfExchanges(unordered: Exchange[], findings: Findings): Promise<CaptureRecord[]> {
   const exchanges = unordered.toSorted((a, b) => a.t - b.t);
@@ -81,5 +98,5 @@ export async function recordsOfExchanges(unordered: Exchange[], findings: Findin
     findings.name ??= nameOf(URL.canParse(url) ? new URL(url).host : undefined);
   }
   if (others.length > 0) findings.notes.add(`It holds the traffic of ${others.length + 1} endpoints.`);
-  return records.flat();
+  return findings.lacks.has(OPEN_STREAMS) ? withoutOrphans(records) : records.flat();
 }

@@ -10,6 +10,8 @@ import type { Findings } from './source.ts';
 
 type Place = Required<Pick<CaptureRecord, 'exchange' | 'conn'>>;
 
+export const OPEN_STREAMS = 'the events of streams that stayed open';
+
 /** The least step that keeps two records in their order. */
 const STEP_MS = 0.001;
 
@@ -86,7 +88,7 @@ export async function bodyRecords(
   const isStream = /event-stream/i.test(headerIn(headers, 'content-type') ?? mimeType ?? '');
   if (!body?.length) {
     if (!body && status === 200 && exchange.method !== 'DELETE')
-      findings.lacks.add(isStream ? 'the events of streams that stayed open' : 'some response bodies');
+      findings.lacks.add(isStream ? OPEN_STREAMS : 'some response bodies');
     return [];
   }
   if (isStream) return streamRecords(exchange, place, client, findings);
