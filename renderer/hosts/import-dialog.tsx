@@ -1,17 +1,17 @@
 /** Brings in servers from a host's settings, a file or pasted text. Nothing is started. */
-import './hosts.css';
 import { type ReactNode, useState } from 'react';
 import type { ConfigPreview, ConfigSource } from '../../shared/api.ts';
 import { oneLine, plural } from '../../shared/format.ts';
 import { lineOf } from '../../shared/servers/command-line.ts';
 import { api } from '../api.ts';
-import { attempt, closeDialog, select, useStore } from '../store.ts';
+import { closeDialog, select, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { useQuery } from '../use-query.ts';
+import { ConfigSection, NoConfigs, pathOf, PickFile } from './config-parts.tsx';
 
 /** One line with nothing of JSON or of a variable in it is a path. */
 function sourceOf(typed: string): ConfigSource {
-  return /[\n{=]/.test(typed.trim()) ? { text: typed } : { file: typed.trim().replace(/^"(.*)"$/, '$1') };
+  return /[\n{=]/.test(typed.trim()) ? { text: typed } : { file: pathOf(typed) };
 }
 
 const keyOf = ({ file }: ConfigPreview, name: string): string => JSON.stringify([file, name]);
@@ -24,18 +24,10 @@ interface ConfigProps {
 
 function Config({ config, isTicked, onToggle }: ConfigProps): ReactNode {
   const windows = useStore(({ app }) => app.windows);
-  const { file, host, entries, variables, problem } = config;
+  const { entries, variables } = config;
   return (
-    <section className="labelled config" aria-label={file ?? 'Pasted text'}>
-      <div className="line">
-        {host && <h3>{host}</h3>}
-        <code className="dim clipped" title={file}>
-          {file}
-        </code>
-      </div>
-      {problem && <p className="error prose">{problem}</p>}
+    <ConfigSection config={config} isEmpty={!variables && entries.length === 0}>
       {variables && <p className="prose mono">{oneLine(variables.join(', '), 1000)}</p>}
-      {!problem && !variables && entries.length === 0 && <p className="dim">It names no server.</p>}
       {entries.map(({ name, target, problem: flaw }) => (
         <label key={name} className="line">
           <input
@@ -53,12 +45,12 @@ function Config({ config, isTicked, onToggle }: ConfigProps): ReactNode {
           )}
         </label>
       ))}
-    </section>
+    </ConfigSection>
   );
 }
 
 export function ImportDialog(): ReactNode {
-  const { servers, canPickFiles } = useStore(({ app }) => app);
+  const servers = useStore(({ app }) => app.servers);
   const [typed, setTyped] = useState('');
   const [toggled, setToggled] = useState<string[]>([]);
   const [chosenServer, chooseServer] = useState<string>();
@@ -111,22 +103,9 @@ export function ImportDialog(): ReactNode {
           value={typed}
           onChange={({ target }) => type(target.value)}
         />
-        {canPickFiles && (
-          <button
-            type="button"
-            className="button"
-            onClick={() => attempt(api.pickFile('any').then((file) => file && type(file)))}
-          >
-            File…
-          </button>
-        )}
+        <PickFile onPick={type} />
       </div>
-      {!isTyped && found?.length === 0 && (
-        <p className="dim">
-          No servers were found in the settings of Claude Desktop, Claude Code, Cursor, VS Code, Windsurf, Codex, Gemini
-          CLI, Zed or the Inspector.
-        </p>
-      )}
+      {!isTyped && found?.length === 0 && <NoConfigs />}
       {configs.map((config) => (
         <Config
           key={config.file ?? ''}

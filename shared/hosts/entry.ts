@@ -12,6 +12,7 @@ import {
 } from '../servers/settings.ts';
 import type { Expander, Surroundings } from './expander.ts';
 import type { Host } from './hosts.ts';
+import { launchFieldsOf, withoutTap } from './tapped-entry.ts';
 
 function textOf(value: unknown, what: string): string {
   if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint')
@@ -32,9 +33,7 @@ function stdioOf(
   expander: Expander,
   { resolve, readText, parseEnv }: Surroundings,
 ): StdioTarget {
-  // Older Zed files nest the whole command.
-  const fields = isObject(entry.command) ? { ...entry.command, command: entry.command.path } : entry;
-  const { command, args = [], env, envFile, cwd, env_vars } = fields as JsonObject;
+  const { command, args = [], env, envFile, cwd, env_vars } = withoutTap(launchFieldsOf(entry));
   if (!Array.isArray(args) && args !== null) throw new Error('"args" must be a list.');
   if (command === '') throw new Error('"command" is empty.');
   const pathIn = (value: unknown, what: string): string => {

@@ -17,14 +17,24 @@ export type ConfigEntry = { name: string } & (
   | { problem: string }
 );
 
+/** An entry as its file has it, with nothing expanded. */
+export interface WrittenEntry {
+  /** The keys that lead to it. */
+  at: string[];
+  entry: JsonObject;
+  isToml: boolean;
+}
+
 export interface Config {
   host: string;
   entries: ConfigEntry[];
+  /** By name, for the entries of a host's own format. */
+  written?: Map<string, WrittenEntry>;
   /** Of a .env file, which holds no servers. */
   variables?: Record<string, string>;
 }
 
-type Source = [name: string, make: (expander: Expander) => unknown, folder?: string];
+type Source = [name: string, make: (expander: Expander) => unknown, folder?: string, at?: string[]];
 
 /** Every number ends up as text, so it is kept as it was written. */
 function parseJson(text: string): JsonObject {
@@ -78,23 +88,24 @@ function parseAddCommand(text: string, { home, variables, separator }: Surroundi
 
 function sourcesOf(config: JsonObject, host: Host, { folder }: Surroundings): Source[] {
   if (isRegistryFile(config)) return registryEntries(config);
-  const from = (servers: unknown, where?: string): Source[] =>
-    Object.entries(asObject(servers)).map(([name, entry]) => [name, () => entry, where]);
+  const valueAt = (at: string[]): unknown => at.reduce<unknown>((value, key) => asObject(value)[key], config);
+  const from = (at: string[], where?: string): Source[] =>
+    Object.entries(asObject(valueAt(at))).map(([name, entry]) => [name, () => entry, where, [...at, name]]);
   const isEntry = (value: unknown): boolean =>
     ['command', 'url', 'serverUrl', 'httpUrl'].some((key) => key in asObject(value));
-  const servers = [config[host.key], config.mcpServers, asObject(config.mcp).servers].find(isObject);
+  const servers = [[host.key], ['mcpServers'], ['mcp', 'servers']].find((at) => isObject(valueAt(at)));
   // Claude Code keeps each project's own servers in the user's file. Those of this folder come first.
-  const projects = Object.entries(asObject(config.projects)).map(([where, project]) =>
-    from(asObject(project).mcpServers, where),
+  const projects = Object.keys(asObject(config.projects)).map((where) =>
+    from(['projects', where, 'mcpServers'], where),
   );
   const [own, others] = [
     projects.flat().filter((source) => source[2] === folder),
     projects.flat().filter((source) => source[2] !== folder),
   ];
-  if (servers || projects.length > 0) return [...own, ...from(servers), ...others];
+  if (servers || projects.length > 0) return [...own, ...(servers ? from(servers) : []), ...others];
   if (isEntry(config) && !isEntry(config.command))
-    return [[typeof config.name === 'string' ? config.name : '', () => config]];
-  return Object.values(config).some(isEntry) ? from(config) : [];
+    return [[typeof config.name === 'string' ? config.name : '', () => config, undefined, []]];
+  return Object.values(config).some(isEntry) ? from([]) : [];
 }
 
 /** Throws for text that cannot be read at all, naming its line. */
@@ -124,19 +135,24 @@ export function readConfig(
       ? HOSTS['claude-code']
       : hostOf(path, config);
   const names = new Set<string>();
-  const entries = sourcesOf(config, host, surroundings).map(([own, make, folder]): ConfigEntry => {
+  const written = new Map<string, WrittenEntry>();
+  const entries = sourcesOf(config, host, surroundings).map(([own, make, folder, at]): ConfigEntry => {
     let name = own;
     for (let n = 2; names.has(name); n++) name = `${own}-${n}`;
     names.add(name);
     const place = folder ? inFolder(folder) : surroundings;
     const expander = new Expander(host, place, asArray(config.inputs ?? asObject(config.mcp).inputs));
+    const placed = (entry: ConfigEntry): ConfigEntry => {
+      if (at && !isAddCommand) written.set(entry.name, { at, entry: asObject(make(expander)), isToml });
+      return entry;
+    };
     try {
       const settings = settingsOfEntry(name, make(expander), host, expander, place);
       settings.name ||= suggestName(settings.target);
-      return { name: settings.name, settings, secrets: expander.secrets };
+      return placed({ name: settings.name, settings, secrets: expander.secrets });
     } catch (error) {
-      return { name: name || 'server', problem: messageOf(error) };
+      return placed({ name: name || 'server', problem: messageOf(error) });
     }
   });
-  return { host: host.name, entries };
+  return { host: host.name, entries, written };
 }

@@ -1,7 +1,45 @@
+import * as z from 'zod/mini';
 import type { HostTapCommands } from '../../../shared/api/host-taps.ts';
+import { CAPTURE_EXTENSION } from '../../../shared/capture/record.ts';
+import type { EntryPlace } from '../host-taps/config-taps.ts';
 import type { Workspace } from '../workspace.ts';
-import type { Handlers } from './handlers.ts';
+import { type Handlers, text } from './handlers.ts';
 
-export function hostTapCommands(_workspace: Workspace): Handlers<HostTapCommands> {
-  return {};
+export function hostTapCommands(workspace: Workspace): Handlers<HostTapCommands> {
+  const { background, servers, library } = workspace;
+  const folder = workspace.options.defaultFolder;
+  const place = (file: string, name: string): EntryPlace => ({ file: workspace.fullPath(file), name, folder });
+
+  const addTappedServer = async (tapped: string, way: 'host' | 'own'): Promise<string> => {
+    const saved = servers.all
+      .filter(({ record }) => !record.saved.source?.file?.endsWith(CAPTURE_EXTENSION))
+      .map(({ record }) => ({ id: record.saved.id, settings: record.revealed, secrets: {} }));
+    const found = await background.worker.tappedServer(workspace.checkedCapture(tapped), saved, folder);
+    const { id, settings, secrets, source = { host: 'Tap', name: settings.name, file: tapped } } = found[way];
+    return id ?? servers.put(settings, secrets, { source }).record.saved.id;
+  };
+
+  const entry = z.tuple([text, text]);
+  return {
+    hostConfigs: [
+      z.tuple([z.nullable(text)]),
+      (file) => background.worker.hostConfigs(file ? workspace.fullPath(file) : undefined, folder),
+    ],
+    previewHostTap: [entry, (file, name) => background.worker.previewHostTap(place(file, name))],
+    applyHostTap: [
+      z.tuple([text, text, text]),
+      (file, name, revision) => background.worker.applyHostTap(place(file, name), revision),
+    ],
+    undoHostTap: [entry, (file, name) => background.worker.undoHostTap(place(file, name))],
+    compareWithHost: [
+      z.tuple([text, z.nullable(text)]),
+      (tapped, own) =>
+        background.worker.compareWithHost(
+          workspace.checkedCapture(tapped),
+          own ? workspace.checkedCapture(own) : undefined,
+          library.all.map(({ path }) => path),
+        ),
+    ],
+    addTappedServer: [z.tuple([text, z.enum(['host', 'own'])]), addTappedServer],
+  };
 }

@@ -70,7 +70,7 @@ export function findConfigFiles(folder: string): string[] {
 }
 
 /** A project's file belongs to its project. Any other is read for the current folder. */
-function projectOf(file: string, current: string): string {
+export function projectOf(file: string, current: string): string {
   const own = Object.values(HOSTS)
     .flatMap(({ files }) => files)
     .find((one) => one.startsWith('.') && file.endsWith(path.sep + path.normalize(one)));

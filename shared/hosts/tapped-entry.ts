@@ -1,0 +1,41 @@
+/** What a host's entry looks like with a tap in front of its server, and how to see through it. */
+import { asArray, asObject, asString, isObject, type JsonObject } from '../json/value.ts';
+
+/** Names those of the tap's variables that the entry had set itself, and that are therefore the server's too. */
+export const KEPT_VARIABLES = 'TAPLINE_KEEP';
+const TAP_VARIABLES = ['ELECTRON_RUN_AS_NODE', 'TAPLINE_HOME', KEPT_VARIABLES];
+const TAPLINE = /(?:^|[\\/])(?:cli\.cjs|tapline(?:\.\w+|@[\w.-]+)?)$/i;
+
+/** Older Zed files nest the whole command. */
+export const launchFieldsOf = (entry: JsonObject): JsonObject =>
+  isObject(entry.command) ? { ...entry.command, command: entry.command.path } : entry;
+
+export interface TapInEntry {
+  /** Where the server's command stands in `args`. Absent when other flags of the tap say what is launched. */
+  commandAt?: number;
+  /** Those that are there for the tap alone. */
+  variables: string[];
+}
+
+export function tapIn({ command, args, env }: JsonObject): TapInEntry | undefined {
+  const words = [command, ...asArray(args)].map(String);
+  const verb = words.findIndex((word, at) => word === 'tap' && TAPLINE.test(words[at - 1] ?? ''));
+  const dashes = words.indexOf('--', verb);
+  const flags = words.slice(verb + 1, dashes < 0 ? undefined : dashes);
+  // Many programs have a cli.cjs.
+  if (verb < 0 || (words[verb - 1]!.endsWith('cli.cjs') && dashes < 0)) return undefined;
+  const isPlain = dashes > 0 && dashes < words.length - 1 && !flags.some((flag) => /^--(?:env|cwd)\b/.test(flag));
+  const kept = asString(asObject(env)[KEPT_VARIABLES])?.split(' ') ?? [];
+  return {
+    commandAt: isPlain ? dashes : undefined,
+    variables: TAP_VARIABLES.filter((name) => name in asObject(env) && !kept.includes(name)),
+  };
+}
+
+export function withoutTap(fields: JsonObject): JsonObject {
+  const tap = tapIn(fields);
+  if (tap?.commandAt === undefined) return fields;
+  const [command, ...args] = asArray(fields.args).slice(tap.commandAt);
+  const env = Object.entries(asObject(fields.env)).filter(([name]) => !tap.variables.includes(name));
+  return { ...fields, command, args, env: Object.fromEntries(env) };
+}
