@@ -31,7 +31,12 @@ function RunChoice({ report, onChoose }: { report: HostReport; onChoose(path: st
   return (
     <label className="line run-choice">
       Compare with
-      <select className="field" value={report.compared?.path ?? ''} onChange={({ target }) => onChoose(target.value)}>
+      <select
+        className="field"
+        aria-label="Compare with"
+        value={report.compared?.path ?? ''}
+        onChange={({ target }) => onChoose(target.value)}
+      >
         {!report.compared && <option value="">Choose a capture</option>}
         {groups.map(
           ([label, inside]) =>

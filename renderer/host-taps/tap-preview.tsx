@@ -7,7 +7,7 @@ import { openDialog } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { useQuery } from '../use-query.ts';
 
-const SUGGESTED_PORT = 8977;
+const SUGGESTED_PORT = 7000;
 
 export function TapPreview({
   file,

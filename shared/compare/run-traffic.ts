@@ -1,22 +1,24 @@
 /** Where the traffic of two runs parts. Each request of the host's is set against the same request in Tapline's run. */
 import type { Status } from '../capture/tables.ts';
 import { clip, formatCount, plural } from '../format.ts';
-import type { JsonSpan } from '../json/span.ts';
+import { canonical } from '../json/canonical.ts';
 import { type Difference, jsonDiff } from './json-diff.ts';
 import { MAX_COMPARED_REQUESTS, type Run, type RunFact, type RunSide, type Step } from './run-facts.ts';
 
 /** What follows from the protocol version, which is compared by itself. */
 const ENVELOPE = /^\/(?:_meta|resultType|ttlMs|cacheScope|protocolVersion)(?:\/|$)/;
-const FAILED: Status[] = ['error', 'tool error', 'no reply', 'timed out'];
+const MISHAPS: Partial<Record<Status, string>> = {
+  error: 'fails',
+  'tool error': 'fails',
+  'no reply': 'gets no reply',
+  'timed out': 'times out',
+  cancelled: 'is cancelled',
+  late: 'is answered too late',
+  waiting: 'has no reply yet',
+};
 const SHOWN_DIFFERENCES = 10;
 
 const labelOf = ({ method, subject }: Step): string => clip(`${method} ${subject}`.trim(), 120);
-
-function canonical(span: JsonSpan): string {
-  if (!span.isContainer) return span.raw;
-  const parts = Array.from(span.children(), (child) => `${JSON.stringify(child.key)}:${canonical(child)}`);
-  return `${span.type}(${(span.type === 'object' ? parts.toSorted() : parts).join()})`;
-}
 
 function keyOf(step: Step): string {
   const params = [...(step.request().get('params')?.children() ?? [])].filter(
@@ -55,10 +57,8 @@ function replyDifferences(step: Step, twin: Step): Difference[] {
 function endingFact(host: Run, own: Run): RunFact[] {
   const failed = [host, own].find(({ failure }) => failure);
   if (!failed) return [];
-  const side = ({ failure, stderr, opening }: Run): RunSide =>
-    failure
-      ? { text: [failure.text, ...stderr].join('\n'), row: failure.row }
-      : { text: 'No failure', row: opening?.row };
+  const side = ({ failure, stderr }: Run): RunSide =>
+    failure ? { text: [failure.text, ...stderr].join('\n'), row: failure.row } : { text: 'No failure' };
   const last = failed.steps.findLast(({ row }) => row < failed.failure!.row);
   const when = last && failed.steps.length <= MAX_COMPARED_REQUESTS ? ` after ${labelOf(last)}` : '';
   const where =
@@ -78,39 +78,51 @@ function noiseFact({ noise }: Run, own: Run): RunFact[] {
   ];
 }
 
+function mishapOf(step: Step | undefined, { failure }: Run): string | undefined {
+  // A request that a failure cut short is told with that failure.
+  return !step || (step.status === 'no reply' && failure) ? undefined : MISHAPS[step.status];
+}
+
+function outcomeFact(step: Step, twin: Step | undefined, host: Run, own: Run): RunFact | undefined {
+  const theirs = (twin ? twin.status === 'ok' : step.status !== 'waiting') && mishapOf(step, host);
+  const ours = step.status === 'ok' && mishapOf(twin, own);
+  if (!theirs && !ours) return undefined;
+  return {
+    title: `${labelOf(step)} ${theirs ? `${theirs} under the host` : `${ours} in Tapline`}`,
+    weight: 'symptom',
+    effect: twin
+      ? 'The same request ends another way, so the cause lies in the launch, the handshake or the server’s state.'
+      : 'Tapline’s run has no such request. Send it from Tapline, to see whether its arguments are the cause.',
+    host: outcomeOf(step),
+    own: outcomeOf(twin),
+  };
+}
+
+function replyFact(step: Step, twin: Step | undefined): RunFact | undefined {
+  const differences = twin ? replyDifferences(step, twin).slice(0, SHOWN_DIFFERENCES) : [];
+  if (differences.length === 0) return undefined;
+  return {
+    title: `The reply to ${labelOf(step)} differs`,
+    weight: 'symptom',
+    effect: 'Lines marked + are what the host got, and − what Tapline got.',
+    host: outcomeOf(step),
+    own: outcomeOf(twin),
+    differences,
+  };
+}
+
 /** The first of each kind, in the order that they happened under the host. A harmless one then hides no failure. */
 export function trafficFacts(host: Run, own: Run): RunFact[] {
-  const first: { outcome?: RunFact; reply?: RunFact } = {};
+  let outcome: RunFact | undefined;
+  let reply: RunFact | undefined;
   let compared = 0;
-  const hasFailed = (step: Step | undefined, { failure }: Run): boolean =>
-    // A request that the end of the run cut short is told with that end, or is no failure at all.
-    step !== undefined &&
-    FAILED.includes(step.status) &&
-    (step.status !== 'no reply' || (!failure && step !== host.steps.at(-1)));
   for (const [step, twin] of pairs(host, own)) {
-    const sides = (): Pick<RunFact, 'host' | 'own'> => ({ host: outcomeOf(step), own: outcomeOf(twin) });
     if (twin) compared++;
-    if ((hasFailed(step, host) && (!twin || twin.status === 'ok')) || (hasFailed(twin, own) && step.status === 'ok')) {
-      const title = `${labelOf(step)} fails ${step.status === 'ok' ? 'in Tapline' : 'under the host'}`;
-      const effect = twin
-        ? 'The same request ends another way, so the cause lies in the launch, the handshake or the server’s state.'
-        : 'Tapline’s run has no such request. Open its row and run it here, to see whether its arguments are the cause.';
-      first.outcome ??= { title, weight: 'symptom', effect, ...sides() };
-    } else if (twin && !first.reply) {
-      const differences = replyDifferences(step, twin).slice(0, SHOWN_DIFFERENCES);
-      const effect = 'Lines marked + are what the host got, and − what Tapline got.';
-      if (differences.length > 0)
-        first.reply = {
-          title: `The reply to ${labelOf(step)} differs`,
-          weight: 'symptom',
-          effect,
-          ...sides(),
-          differences,
-        };
-    }
+    outcome ??= outcomeFact(step, twin, host, own);
+    reply ??= replyFact(step, twin);
   }
-  const facts = [...noiseFact(host, own), ...Object.values(first), ...endingFact(host, own)];
-  if (facts.length > 0) return facts.toSorted((a, b) => (a.host.row ?? 0) - (b.host.row ?? 0));
+  const facts = [...noiseFact(host, own), outcome, reply, ...endingFact(host, own)].filter((one) => one !== undefined);
+  if (facts.length > 0) return facts.toSorted((a, b) => (a.host.row ?? Infinity) - (b.host.row ?? Infinity));
   const limit = host.steps.length > MAX_COMPARED_REQUESTS ? `, of the first ${formatCount(MAX_COMPARED_REQUESTS)}` : '';
   const side = { text: `No difference in the ${plural(compared, 'request')} that both sent${limit}` };
   return [{ title: 'Traffic', weight: 'same', effect: '', host: side, own: side }];

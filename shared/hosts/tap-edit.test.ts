@@ -5,7 +5,7 @@ import { editDiff, type EntryInFile, withTap, withTapUndone } from './tap-edit.t
 
 const launch = {
   command: 'C:\\Tap line\\tapline.exe',
-  args: ['/opt/cli.cjs', 'tap', '--name', 'a', '--host', 'H', '--'],
+  args: ['/opt/cli.cjs', 'tap', '--name', 'a', '--host', 'H'],
   env: { ELECTRON_RUN_AS_NODE: '1', TAPLINE_HOME: '/data' },
 };
 
@@ -27,7 +27,7 @@ describe('a tap in a config', () => {
   it('follows the layout, and moves the command as it was written', () => {
     const config = (command: string, args: string, env: string) =>
       `\ufeff{\r\n\t"servers": { "a": {\r\n\t\t"command": ${command}, // why\r\n\t\t"args": [${args}\r\n\t\t\t// first\r\n\t\t\t1.0,\r\n\t\t]${env}\r\n} } }`;
-    const words = [...launch.args.map((word) => `"${word}"`), '"${env:BIN}\\u002fx"'];
+    const words = [...launch.args.map((word) => `"${word}"`), '"--"', '"${env:BIN}\\u002fx"'];
     expect(tap(config(words.at(-1)!, '', ''))).toBe(
       config(
         JSON.stringify(launch.command),

@@ -6,10 +6,10 @@ import { concealTarget } from '../secrets/conceal.ts';
 import { EntryText } from './entry-text.ts';
 import { JSON_SYNTAX, type Piece } from './outline.ts';
 import type { WrittenEntry } from './read-config.ts';
-import { KEPT_VARIABLES, launchFieldsOf, tapIn } from './tapped-entry.ts';
+import { launchFieldsOf, tapIn } from './tapped-entry.ts';
 import { TOML_SYNTAX } from './toml-outline.ts';
 
-/** What starts the tap, up to the server's command. */
+/** What starts the tap, up to the `--` before the server's command. */
 export interface TapLaunch {
   command: string;
   args: string[];
@@ -41,7 +41,12 @@ function addVariables(edit: EntryText, members: string[]): void {
 export function withTap(file: EntryInFile, launch: TapLaunch): string {
   const { edit, key, fields } = open(file);
   if (tapIn(fields)) throw new Error('It is already tapped.');
-  const words = [...launch.args.map(quoted), edit.valueOf(edit.find(key)!)];
+  const own = asObject(fields.env);
+  const kept = Object.keys(launch.env).filter((name) => name in own);
+  const emptied = kept.find((name) => !own[name]);
+  if (emptied) throw new Error(`It unsets ${emptied}, which the tap needs.`);
+  const flags = kept.flatMap((name) => ['--env', `${name}=${String(own[name])}`]);
+  const words = [...[...launch.args, ...flags, '--'].map(quoted), edit.valueOf(edit.find(key)!)];
   edit.replace(edit.find(key)!, quoted(launch.command));
   const args = edit.find('args');
   const list = `[${words.join(', ')}]`;
@@ -49,11 +54,7 @@ export function withTap(file: EntryInFile, launch: TapLaunch): string {
   else if (args) edit.replace(args, list);
   else edit.insertAfter(edit.find(key)!, [edit.syntax.member('args', list)]);
 
-  const own = asObject(fields.env);
-  const kept = Object.keys(launch.env).filter((name) => name in own);
-  const emptied = kept.find((name) => !own[name]);
-  if (emptied) throw new Error(`It unsets ${emptied}, which the tap needs.`);
-  const added = Object.entries({ ...launch.env, ...(kept.length > 0 && { [KEPT_VARIABLES]: kept.join(' ') }) })
+  const added = Object.entries(launch.env)
     .filter(([name]) => !(name in own))
     .map(([name, value]) => edit.syntax.member(name, quoted(value)));
   if (added.length > 0) addVariables(edit, added);

@@ -1,9 +1,7 @@
 /** What a host's entry looks like with a tap in front of its server, and how to see through it. */
-import { asArray, asObject, asString, isObject, type JsonObject } from '../json/value.ts';
+import { asArray, asObject, isObject, type JsonObject } from '../json/value.ts';
 
-/** Names those of the tap's variables that the entry had set itself, and that are therefore the server's too. */
-export const KEPT_VARIABLES = 'TAPLINE_KEEP';
-const TAP_VARIABLES = ['ELECTRON_RUN_AS_NODE', 'TAPLINE_HOME', KEPT_VARIABLES];
+const TAP_VARIABLES = ['ELECTRON_RUN_AS_NODE', 'TAPLINE_HOME'];
 const TAPLINE = /(?:^|[\\/])(?:cli\.cjs|tapline(?:\.\w+|@[\w.-]+)?)$/i;
 
 /** Older Zed files nest the whole command. */
@@ -24,8 +22,11 @@ export function tapIn({ command, args, env }: JsonObject): TapInEntry | undefine
   const flags = words.slice(verb + 1, dashes < 0 ? undefined : dashes);
   // Many programs have a cli.cjs.
   if (verb < 0 || (words[verb - 1]!.endsWith('cli.cjs') && dashes < 0)) return undefined;
-  const isPlain = dashes > 0 && dashes < words.length - 1 && !flags.some((flag) => /^--(?:env|cwd)\b/.test(flag));
-  const kept = asString(asObject(env)[KEPT_VARIABLES])?.split(' ') ?? [];
+  // One of the tap's variables that is the server's too is handed on with --env.
+  const handedOn = flags.flatMap((flag, at) => (flag === '--env' ? flags[at + 1]?.split('=', 1) : undefined) ?? []);
+  const kept = handedOn.filter((name) => TAP_VARIABLES.includes(name) && name in asObject(env));
+  const changesLaunch = flags.filter((flag) => /^--(?:env|dotenv|cwd)\b/.test(flag)).length > kept.length;
+  const isPlain = dashes > 0 && dashes < words.length - 1 && !changesLaunch;
   return {
     commandAt: isPlain ? dashes : undefined,
     variables: TAP_VARIABLES.filter((name) => name in asObject(env) && !kept.includes(name)),

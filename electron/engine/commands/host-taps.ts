@@ -1,9 +1,11 @@
 import * as z from 'zod/mini';
 import type { HostTapCommands } from '../../../shared/api/host-taps.ts';
-import { CAPTURE_EXTENSION } from '../../../shared/capture/record.ts';
 import type { EntryPlace } from '../host-taps/config-taps.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, text } from './handlers.ts';
+
+/** The source of a server that is made from a tapped run. */
+const MADE = { host: 'A tap, as the host ran it', own: 'A tap' };
 
 export function hostTapCommands(workspace: Workspace): Handlers<HostTapCommands> {
   const { background, servers, library } = workspace;
@@ -12,11 +14,13 @@ export function hostTapCommands(workspace: Workspace): Handlers<HostTapCommands>
 
   const addTappedServer = async (tapped: string, way: 'host' | 'own'): Promise<string> => {
     const saved = servers.all
-      .filter(({ record }) => !record.saved.source?.file?.endsWith(CAPTURE_EXTENSION))
-      .map(({ record }) => ({ id: record.saved.id, settings: record.revealed, secrets: {} }));
+      .map(({ record }) => record.saved)
+      .filter(({ source }) => source?.host !== MADE.host)
+      .map(({ id, settings }) => ({ id, settings, secrets: {} }));
     const found = await background.worker.tappedServer(workspace.checkedCapture(tapped), saved, folder);
-    const { id, settings, secrets, source = { host: 'Tap', name: settings.name, file: tapped } } = found[way];
-    return id ?? servers.put(settings, secrets, { source }).record.saved.id;
+    const { id, settings, secrets, source = { host: MADE[way], name: settings.name, file: tapped } } = found[way];
+    if (id && way === 'own') return id;
+    return servers.put(settings, id ? servers.get(id).record.masker.secrets : secrets, { source }).record.saved.id;
   };
 
   const entry = z.tuple([text, text]);

@@ -44,7 +44,7 @@ export function tapLaunch(name: string, host: string): TapLaunch {
   const label = (text: string): string => text.replace(/[$%]|^[-~]/g, '_');
   return {
     command: lasting(process.execPath),
-    args: [lasting(bundled('cli.cjs')), 'tap', '--name', label(name), '--host', label(host), '--'],
+    args: [lasting(bundled('cli.cjs')), 'tap', '--name', label(name), '--host', label(host)],
     // Always named, since the variables that the usual folder depends on may differ under the host.
     env: { ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }), TAPLINE_HOME: dataFolder() },
   };

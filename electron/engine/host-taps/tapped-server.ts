@@ -8,7 +8,7 @@ import { loadConfig } from '../servers/configs.ts';
 import { knownConfigs } from './config-taps.ts';
 
 export interface KnownServer {
-  /** Of a saved one. */
+  /** The saved server that has the values of its secrets. */
   id?: string;
   settings: ServerSettings;
   secrets: Secrets;
@@ -46,9 +46,9 @@ export function tappedServer(run: Run, saved: KnownServer[], folder: string): Ta
     secrets: {},
   };
   const inConfig = configured(hostFolder);
-  const { settings, secrets } = inConfig ?? best(saved) ?? recorded;
+  const { id, settings, secrets } = inConfig ?? best(saved) ?? recorded;
   return {
-    host: { settings: settingsAsHost(run, { ...settings, name }, inConfig !== undefined), secrets },
+    host: { id, settings: settingsAsHost(run, { ...settings, name }, inConfig !== undefined), secrets },
     own: best(saved) ?? configured(folder) ?? inConfig ?? recorded,
   };
 }
