@@ -131,7 +131,8 @@ test('a search reads every capture, passes over a bad one, and opens the row', a
   const ui = await open();
   await ui.button('Search captures').click();
   const dialog = ui.page.getByRole('dialog');
-  await dialog.getByRole('combobox').fill('is:wrong');
+  await expect(dialog.getByRole('combobox')).toBeFocused();
+  await ui.page.keyboard.type('is:wrong');
   await expect(dialog.getByRole('alert')).toContainText('is: takes error');
   await dialog.getByRole('combobox').fill('stay');
   await expect(dialog.getByRole('status')).toHaveText('2 rows in 2 of 3 captures');

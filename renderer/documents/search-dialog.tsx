@@ -93,6 +93,8 @@ export function SearchDialog(): ReactNode {
     <Modal label="Search captures" className="palette search" closesOnOutsideClick onClose={closeDialog}>
       <Command
         shouldFilter={false}
+        // Otherwise the dialog would focus this, and not the input.
+        tabIndex={undefined}
         label="Search all captures"
         value={moved ?? (found[0] ? `${found[0].rows[0]!.id} ${found[0].capture.path}` : '')}
         onValueChange={(value) => setMoved(value || undefined)}

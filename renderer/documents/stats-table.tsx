@@ -13,8 +13,8 @@ const MEASURES: [id: Measure, heading: string, format: (value: number) => string
   ['p95', 'p95', formatDuration],
   ['p99', 'p99', formatDuration],
   ['max', 'Max', formatDuration],
-  ['requestBytes', 'Requests', formatBytes],
-  ['replyBytes', 'Replies', formatBytes],
+  ['requestBytes', 'Request bytes', formatBytes],
+  ['replyBytes', 'Reply bytes', formatBytes],
 ];
 
 interface StatsTableProps {

@@ -143,7 +143,9 @@ test('statistics are exact, by nearest rank, and leave out the time of a call wi
   const latency = { p50: 50, p95: 95, p99: 99, max: 100 };
   const requestBytes = bytesOf([...calls.map(([request]) => request!), lost[0]!]);
   const replyBytes = bytesOf(calls.map(([, reply]) => reply!));
-  expect(stats.groups).toEqual([{ field: 'tool', name: 'a', calls: 101, errors: 4, requestBytes, replyBytes, ...latency }]);
+  expect(stats.groups).toEqual([
+    { field: 'tool', name: 'a', calls: 101, errors: 4, requestBytes, replyBytes, ...latency },
+  ]);
   expect(stats).toMatchObject({ groupCount: 2, latency });
   expect(stats.histogram.map(({ count }) => count)).toEqual([0, 1, 3, 5, 10, 30, 50, 1, 0]);
   expect(view.overview().latency).toEqual(latency);
