@@ -39,7 +39,7 @@ function install(sdk: string, manifest: string, step: (folder: string, manifest:
   return folder;
 }
 
-export function python(sdk: 'python1' | 'python2', script: string): string[] {
+export function python(sdk: 'python1' | 'python2' | 'langchain', script: string): string[] {
   const needs = 'Python 3.10 or later with venv';
   const program = WINDOWS ? 'Scripts/python.exe' : 'bin/python';
   const venv = install(sdk, 'requirements.txt', (folder, manifest) => {

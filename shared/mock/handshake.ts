@@ -1,6 +1,5 @@
 /** Answers the handshake of either era from what a capture says about its server. */
 import { JsonSpan } from '../json/span.ts';
-import { objectOf } from '../json/write.ts';
 import { TASKS_EXTENSION } from '../protocol/calls.ts';
 import type { Identity } from '../protocol/identity.ts';
 import { type Era, LEGACY_REVISIONS, META, MODERN_REVISION } from '../protocol/revisions.ts';
@@ -14,21 +13,23 @@ export interface RecordedServer extends Identity {
   replies: Partial<Record<Era, string>>;
 }
 
-const CAPABILITY_BY_METHOD: [prefix: string, capability: string][] = [
-  ['tools/', 'tools'],
-  ['resources/', 'resources'],
-  ['prompts/', 'prompts'],
-  ['completion/', 'completions'],
-  ['notifications/message', 'logging'],
+const CAPABILITY_BY_METHOD: [method: RegExp, path: string[], value: string][] = [
+  [/^tools\//, ['tools'], '{}'],
+  [/^resources\//, ['resources'], '{}'],
+  [/^prompts\//, ['prompts'], '{}'],
+  [/^completion\//, ['completions'], '{}'],
+  [/^notifications\/message$/, ['logging'], '{}'],
+  [/^notifications\/tools\/list_changed$/, ['tools', 'listChanged'], 'true'],
+  [/^notifications\/resources\/list_changed$/, ['resources', 'listChanged'], 'true'],
+  [/^notifications\/prompts\/list_changed$/, ['prompts', 'listChanged'], 'true'],
+  [/^notifications\/resources\/updated$/, ['resources', 'subscribe'], 'true'],
 ];
 
 /** For a capture with no handshake: what the server was seen to do. */
 export const capabilitiesSeenIn = (methods: string[]): string =>
-  objectOf(
-    CAPABILITY_BY_METHOD.filter(([prefix]) => methods.some((method) => method.startsWith(prefix))).map(([, name]) => [
-      name,
-      '{}',
-    ]),
+  CAPABILITY_BY_METHOD.filter(([pattern]) => methods.some((method) => pattern.test(method))).reduce(
+    (capabilities, [, path, value]) => withValue(capabilities, path, value),
+    '{}',
   );
 
 /** Tasks differ between the eras, so a client of the other one gets a task's outcome as a plain result. */
