@@ -20,11 +20,12 @@ export async function mock(
     answered: () => {},
     missed: (request, explanation) => warn(`Missed ${request}. ${explanation}`),
   };
+  // An orderly exit removes the capture that an imported file was turned into.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void exit(EXIT.fine));
   if (flags.listen === undefined) {
     await serveStdio(served, process.stdin, process.stdout);
     return exit(EXIT.fine);
   }
   const url = await (await import('../electron/engine/mock/http.ts')).serveHttp(served, flags.listen);
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void exit(EXIT.fine));
   warn(`Serving ${plural(served.recording.calls, 'recorded request')} at ${url}`);
 }

@@ -1,5 +1,5 @@
 import './mocks.css';
-import { Square } from 'lucide-react';
+import { CircleStop } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MockEntry } from '../../shared/api/mocks.ts';
 import { escapeControls, formatCount, oneLine, plural } from '../../shared/format.ts';
@@ -44,7 +44,7 @@ function MockItem({ mock }: { mock: MockEntry }): ReactNode {
         </button>
         {url && <CopyButton label={`Copy the address of ${name}`} getText={() => url} />}
         <IconButton label={`Stop the mock of ${name}`} onClick={() => attempt(api.stopMock(capture))}>
-          <Square />
+          <CircleStop />
         </IconButton>
       </div>
       <div className="mock-facts">

@@ -1,17 +1,24 @@
+import os from 'node:os';
 import type { ExportFormat } from '../../../shared/hosts/write-config.ts';
 import { joinCommandLine } from '../../../shared/servers/command-line.ts';
-import { DEFAULT_TIMEOUT_SECONDS } from '../../../shared/servers/settings.ts';
-import { bundled } from '../bundled.ts';
-import { demoTarget } from '../servers/demo-target.ts';
+import { DEFAULT_TIMEOUT_SECONDS, type StdioTarget } from '../../../shared/servers/settings.ts';
+import { keepRuntime, tapLaunch } from '../host-taps/tap-launch.ts';
 
-/** Every path is whole, and the Node is Tapline's own, so it works from a host that has no PATH. */
+/** It starts as a tap does, so it works from a host that has no PATH. */
 export async function launchOf(
   capture: string,
   name: string,
   latency: boolean,
   format: ExportFormat | 'command',
 ): Promise<string> {
-  const target = { ...demoTarget(), args: [bundled('cli.cjs'), 'mock', capture, ...(latency ? ['--latency'] : [])] };
+  await keepRuntime();
+  const {
+    command,
+    args: [cli],
+    env: { TAPLINE_HOME: _, ...env },
+  } = tapLaunch('', '');
+  const args = [cli!, 'mock', capture, ...(latency ? ['--latency'] : [])];
+  const target: StdioTarget = { transport: 'stdio', command, args, env, cwd: os.homedir(), inheritEnv: false };
   if (format !== 'command') {
     const { writeConfig } = await import('../../../shared/hosts/write-config.ts');
     return writeConfig(
