@@ -6,7 +6,7 @@ import { openCapture } from '../actions.ts';
 import { bridge } from '../api.ts';
 import { openDialog, showProblem, useStore } from '../store.ts';
 
-const NO_PATH = 'A browser does not tell where a file is. Use Open capture, and type its path.';
+const NO_PATH = 'A browser does not tell Tapline where a dropped file is. Type its path to open it.';
 
 /** One file that cannot be opened keeps no other shut. */
 async function openDropped(files: File[]): Promise<void> {

@@ -7,7 +7,12 @@ import type { CaptureReader } from '../capture/reader.ts';
 /** Each of these replaces the one before it, as a listing does. */
 const SETTINGS = new Set(['server/discover', 'initialize', 'notifications/initialized', 'logging/setLevel']);
 /** Each of these adds to those before it. */
-const SUBSCRIPTIONS = new Set(['subscriptions/listen', 'resources/subscribe', 'resources/unsubscribe']);
+const SUBSCRIPTIONS = new Set([
+  'subscriptions/listen',
+  'notifications/subscriptions/acknowledged',
+  'resources/subscribe',
+  'resources/unsubscribe',
+]);
 /** These say where a capture's rows came from. */
 const ORIGINS = new Set(['import', 'trim']);
 
