@@ -1,15 +1,17 @@
 /** `tapline tap`. stdout is the server's alone, so whatever the tap has to say goes to stderr. */
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { type ResolvedTarget, resolveTarget } from '../electron/engine/arguments.ts';
 import { maskerFor } from '../electron/engine/capture/target-masker.ts';
 import { UsageError } from '../electron/engine/failure.ts';
+import type { HttpTapOptions } from '../electron/engine/tap/http-tap.ts';
 import { type RecordingOptions, startRecording } from '../electron/engine/tap/recording.ts';
 import { tapStdio } from '../electron/engine/tap/stdio-tap.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
 import { revealTarget } from '../shared/secrets/conceal.ts';
 import type { ServerSettings } from '../shared/servers/settings.ts';
-import { maskStderr, warn } from './output.ts';
+import { exit, maskStderr, warn } from './output.ts';
 import { recordTo } from './record-to.ts';
 
 interface TapFlags extends TargetFlags {
@@ -56,6 +58,18 @@ async function findServer(flags: TapFlags, words: string[], stray: string[]): Pr
   return resolved;
 }
 
+async function listen(port: number, options: HttpTapOptions): Promise<void> {
+  const running = await (await import('../electron/engine/tap/http-tap.ts')).tapHttp(port, options);
+  const stop = new Promise<NodeJS.Signals>((resolve) =>
+    ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
+  );
+  warn(`Listening on ${running.address}`);
+  if (running.capture) warn(`Recording to ${running.capture}`);
+  const signal = await stop;
+  await running.close();
+  await exit(128 + os.constants.signals[signal]);
+}
+
 export async function tap(flags: TapFlags, words: string[], stray: string[]): Promise<void> {
   // It was set for the tap, and would turn a server that is built on Electron into plain Node.
   if (process.versions.electron) delete process.env.ELECTRON_RUN_AS_NODE;
@@ -76,7 +90,7 @@ export async function tap(flags: TapFlags, words: string[], stray: string[]): Pr
     prepareFile: record === undefined ? undefined : () => prepareFile(record, settings),
     warn,
   };
-  if (target.transport === 'http') throw new UsageError('A URL cannot be tapped yet.');
+  if (target.transport === 'http') return listen(flags.listen!, { ...options, target });
   const given = { host, path: process.env.PATH, variables: Object.keys(process.env).toSorted() };
   await tapStdio(target, startRecording({ ...options, tap: given }));
 }

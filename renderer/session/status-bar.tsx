@@ -2,15 +2,19 @@ import type { ReactNode } from 'react';
 import { PROBLEMS, type Severity } from '../../shared/capture/problems.ts';
 import { formatBytes, formatDuration, plural } from '../../shared/format.ts';
 import { isRunning } from '../actions.ts';
-import { setPlace } from '../store.ts';
+import { api } from '../api.ts';
+import { attempt, setPlace, useStore } from '../store.ts';
+import { TapAddress } from '../taps/tap-address.tsx';
 import type { Session } from './session.ts';
 
-function Facts({ session: { server, overview } }: { session: Session }): ReactNode {
+function Facts({ session: { server, path, overview } }: { session: Session }): ReactNode {
   const { frames, bytes, latency, indexed, cutOff, problems } = overview;
   const count = (severity: Severity): number =>
     problems.reduce((sum, problem) => sum + (PROBLEMS[problem.id].severity === severity ? problem.count : 0), 0);
   const tally = (['error', 'warning'] as const).filter(count).map((severity) => plural(count(severity), severity));
-  const isRecording = server && isRunning(server) && !server.recordingProblem;
+  const tap = useStore(({ app }) => app.taps.find(({ capture }) => capture === path));
+  const recordingProblem = tap?.problem ?? server?.recordingProblem;
+  const isRecording = (tap !== undefined || (server && isRunning(server))) && !recordingProblem;
   return (
     <>
       {isRecording && (
@@ -19,9 +23,15 @@ function Facts({ session: { server, overview } }: { session: Session }): ReactNo
           Recording
         </span>
       )}
-      {server?.recordingProblem && (
+      {tap?.address && <TapAddress address={tap.address} />}
+      {tap?.isOwn && (
+        <button className="link" onClick={() => attempt(api.stopTap(path))}>
+          Stop the tap
+        </button>
+      )}
+      {recordingProblem && (
         <span className="error" role="alert">
-          {server.recordingProblem}
+          {recordingProblem}
         </span>
       )}
       <span>

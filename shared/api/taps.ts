@@ -3,6 +3,8 @@ export interface TapEntry {
   capture: string;
   name: string;
   host?: string;
+  /** When its capture's clock began. */
+  since: number;
   /** Where an HTTP tap listens. */
   address?: string;
   /** Why recording stopped early. */
@@ -11,4 +13,8 @@ export interface TapEntry {
   isOwn?: boolean;
 }
 
-export interface TapCommands {}
+export interface TapCommands {
+  /** Starts an HTTP tap inside the app. Port 0 takes any free one. */
+  startTap(url: string, port: number): { capture: string; address: string };
+  stopTap(capture: string): void;
+}

@@ -53,6 +53,9 @@ export class SessionTracker {
   /** The lists as they were before the last restart. */
   earlierLists: Partial<Record<ListName, ListPages>> | undefined;
   private opening: Opening = { listRows: [] };
+  /** Through a tap, several connections are open at once. */
+  private followed: number | undefined;
+  private readonly listers = new Map<ListName, number | undefined>();
   private readonly laterPages = new Set<number>();
   private readonly listed = new Map<ListName, number>();
 
@@ -74,6 +77,7 @@ export class SessionTracker {
   }
 
   observe(record: CaptureRecord, row: number, entry: number, message?: Message): void {
+    if (!this.follows(record)) return message && this.observeList(record, message, row, entry);
     if (!message) return this.observeEvent(record, row);
     const { opening } = this;
     const method = this.rows.methodOf(row);
@@ -82,7 +86,31 @@ export class SessionTracker {
       if (method === 'notifications/initialized') opening.initialized = row;
     } else if (message.type === 'request') {
       if (record.from === 'client') this.observeRequest(method, message, row);
-    } else if (message.type === 'result') this.observeResult(method, message, row, entry);
+    } else if (message.type === 'result') this.observeResult(message, row);
+    this.observeList(record, message, row, entry);
+  }
+
+  private follows({ conn, event, data }: CaptureRecord): boolean {
+    if (event === 'connect' || event === 'launch' || (event === 'failure' && asObject(data).stage === 'launch')) {
+      const { transport, joined } = asObject(data);
+      // One that a tap joined midway has no handshake to show in place of this one's.
+      if (transport === undefined && !(joined && this.followed !== undefined)) this.followed = conn;
+    }
+    return this.followed === undefined || conn === undefined || conn === this.followed;
+  }
+
+  /** The catalog is the latest listing, whichever connection asked for it. */
+  private observeList({ conn, from }: CaptureRecord, { type, body }: Message, row: number, entry: number): void {
+    const list = type === 'notification' ? undefined : listOfMethod(this.rows.methodOf(row));
+    if (!list) return;
+    if (type === 'request' && from === 'client' && body.cursor !== undefined) this.laterPages.add(row);
+    if (type !== 'result') return;
+    const earlier = this.laterPages.delete(row) ? this.lists[list] : undefined;
+    if (earlier && this.listers.get(list) !== conn) return;
+    this.listers.set(list, conn);
+    const pages = earlier ?? (this.lists[list] = { entries: [], count: 0 });
+    pages.entries.push(entry);
+    pages.count += asArray(body[list]).length;
   }
 
   private observeEvent(record: CaptureRecord, row: number): void {
@@ -131,12 +159,11 @@ export class SessionTracker {
     if (method === 'initialize') opening.initialize = row;
     const list = listOfMethod(method);
     if (!list) return;
-    if (request.body.cursor !== undefined) this.laterPages.add(row);
-    else this.listed.set(list, (this.listed.get(list) ?? 0) + 1);
+    if (request.body.cursor === undefined) this.listed.set(list, (this.listed.get(list) ?? 0) + 1);
     if (this.listed.get(list) === 1) opening.listRows.push(row);
   }
 
-  private observeResult(method: string, result: Message, row: number, entry: number): void {
+  private observeResult(result: Message, row: number): void {
     const { opening } = this;
     if (row === opening.initialize || (row === opening.probe && this.rows.statusOf(row) === 'ok')) {
       opening.handshake = row;
@@ -144,11 +171,6 @@ export class SessionTracker {
       const capabilities = asObject(result.body.capabilities);
       for (const list of LIST_NAMES) if (!capabilities[LISTS[list].capability]) delete this.lists[list];
     }
-    const list = listOfMethod(method);
-    if (!list) return;
-    const pages = (this.laterPages.delete(row) && this.lists[list]) || (this.lists[list] = { entries: [], count: 0 });
-    pages.entries.push(entry);
-    pages.count += asArray(result.body[list]).length;
   }
 
   phases(): Phase[] {

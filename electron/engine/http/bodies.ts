@@ -1,12 +1,25 @@
 /** Reads a response's body: whole, or as server-sent events. */
-import type { Readable } from 'node:stream';
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Readable, Transform } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import zlib from 'node:zlib';
 import { LineReader } from '../transports/line-reader.ts';
 
 export interface Body {
   chunks: Buffer[];
   ending: 'whole' | 'dropped' | 'undecodable' | 'too large';
 }
+
+const DECODERS = new Map<string | undefined, (() => Transform) | undefined>([
+  ['gzip', zlib.createUnzip],
+  ['deflate', zlib.createUnzip],
+  ['br', zlib.createBrotliDecompress],
+  // From Node 22.15.
+  ['zstd', (zlib as { createZstdDecompress?(): Transform }).createZstdDecompress],
+]);
+
+export const decoderFor = (headers: IncomingHttpHeaders): Transform | undefined =>
+  DECODERS.get(headers['content-encoding']?.toLowerCase())?.();
 
 const endingOf = (stream: Readable): Promise<Body['ending']> =>
   finished(stream).then(
@@ -42,20 +55,20 @@ function dropBytes(chunks: Buffer[], count: number): Buffer[] {
     .filter(({ length }) => length > 0);
 }
 
+export interface ChunkReader {
+  push(chunk: Buffer): void;
+  end(): void;
+}
+
 /** Parsers of this format take text. This one keeps bytes, so that nothing is decoded twice or changed. */
-export async function readEvents(
-  stream: Readable,
+export function eventReader(
   maxBytes: number,
   onEvent: (event: ServerEvent) => void,
-): Promise<Body['ending']> {
+  overflow: () => void,
+): ChunkReader {
   let event: ServerEvent = { data: [], otherLines: [] };
   let dataLines = 0;
   let size = 0;
-  let isTooLarge = false;
-  const overflow = (): void => {
-    isTooLarge = true;
-    stream.destroy();
-  };
   const line = (chunks: Buffer[]): void => {
     const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
     if ((size += length) > maxBytes) return overflow();
@@ -80,16 +93,41 @@ export async function readEvents(
   };
   const lines = new LineReader({ line, isWhole: () => false, overflow }, maxBytes);
   let endedInReturn = false;
-  stream.on('data', (chunk: Buffer) => {
+  const push = (chunk: Buffer): void => {
     // A carriage return ends a line too, alone or before a line feed.
     const rest = endedInReturn && chunk[0] === 0x0a ? chunk.subarray(1) : chunk;
     endedInReturn = chunk.at(-1) === 0x0d;
     lines.push(rest.includes(0x0d) ? Buffer.from(rest.toString('latin1').replace(/\r\n?/g, '\n'), 'latin1') : rest, 0);
+  };
+  const end = (): void => {
+    // A host would drop an event that never ended, but it did cross the wire.
+    lines.end();
+    line([]);
+  };
+  return { push, end };
+}
+
+export const carriesMessage = ({ data, event = '' }: ServerEvent): boolean =>
+  data.length > 0 && (event === '' || event === 'message');
+
+/** For the record of an event that carries no message. */
+export function textOfEvent({ data, otherLines }: ServerEvent): string {
+  const text = Buffer.concat(data).toString();
+  return [...otherLines, ...(text ? [`data: ${text}`] : [])].join('\n');
+}
+
+export async function readEvents(
+  stream: Readable,
+  maxBytes: number,
+  onEvent: (event: ServerEvent) => void,
+): Promise<Body['ending']> {
+  let isTooLarge = false;
+  const reader = eventReader(maxBytes, onEvent, () => {
+    isTooLarge = true;
+    stream.destroy();
   });
-  const ending = await endingOf(stream);
+  const ending = await endingOf(stream.on('data', reader.push));
   if (isTooLarge) return 'too large';
-  // A host would drop an event that never ended, but it did cross the wire.
-  lines.end();
-  line([]);
+  reader.end();
   return ending;
 }

@@ -3,22 +3,23 @@ import { setMaxListeners } from 'node:events';
 import http from 'node:http';
 import type { LookupFunction, Socket } from 'node:net';
 import { pipeline, type Readable } from 'node:stream';
-import tls, { type SecureContext, type TLSSocket } from 'node:tls';
-import zlib from 'node:zlib';
+import type { TLSSocket } from 'node:tls';
 import type { HttpPart, Side } from '../../../shared/capture/record.ts';
 import { percentDecode } from '../../../shared/format.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
-import { SecretFinder } from '../../../shared/secrets/conceal.ts';
 import type { Header, HttpTarget } from '../../../shared/servers/settings.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
 import { VERSION } from '../version.ts';
 import type { AddressGuard } from './address-guard.ts';
 import { hostnameOf, resolveHost } from './addresses.ts';
+import { decoderFor } from './bodies.ts';
 import { networkFailure } from './causes.ts';
 import type { Delivery } from './delivery.ts';
+import { contentTypeOf, HeadWriter, pairsOf } from './heads.ts';
 import { proxyFor } from './proxy.ts';
-import { chainOf, secureContextFor } from './trust.ts';
+import { plainAgent, type Route, secureRoute } from './routes.ts';
+import { chainOf } from './trust.ts';
 
 export interface HttpRequest {
   url: URL;
@@ -47,18 +48,6 @@ export interface HttpResponse {
   body: Readable;
 }
 
-/** Below most servers' own limit, so that a socket is never reused just as it closes. */
-const IDLE_SOCKET_MS = 1500;
-
-/** A load balancer may set a new cookie on every response, and each one that is hunted slows the masking. */
-const MAX_HUNTED_HEADERS = 500;
-
-const DECODERS = new Map([
-  ['gzip', zlib.createUnzip],
-  ['deflate', zlib.createUnzip],
-  ['br', zlib.createBrotliDecompress],
-]);
-
 /** Later headers replace earlier ones of the same name, but a name may repeat within one list. */
 export function overlay(base: Header[], over: Header[]): Header[] {
   const names = new Set(over.map(([name]) => name.toLowerCase()));
@@ -74,9 +63,9 @@ export function basicAuthorization({ username, password }: URL): string | undefi
 const pathOf = (url: URL): string => url.pathname + url.search;
 
 export class HttpClient {
-  private readonly plain = new http.Agent({ keepAlive: true, timeout: IDLE_SOCKET_MS });
-  private readonly secure = new Map<string, Promise<{ agent: http.Agent; secureContext: SecureContext }>>();
-  private readonly hunted = new Set<string>();
+  private readonly plain = plainAgent();
+  private readonly secure = new Map<string, Promise<Route>>();
+  private readonly heads: HeadWriter;
   private readonly closing = new AbortController();
 
   constructor(
@@ -85,6 +74,7 @@ export class HttpClient {
     private readonly conn: number,
     private readonly guard: AddressGuard,
   ) {
+    this.heads = new HeadWriter(recorder.masker);
     setMaxListeners(0, this.closing.signal);
   }
 
@@ -122,14 +112,20 @@ export class HttpClient {
     ]);
     const path = (isRelayed ? url.origin : '') + pathOf(url);
 
-    const shownUrl = this.concealed('', url.origin + pathOf(url));
-    this.record(exchange, 'client', 'head', this.headText(`${method} ${this.concealed('', path)} HTTP/1.1`, headers), {
-      url: shownUrl,
-      of,
-      purpose,
-      optional,
-      proxy: proxy?.host,
-    });
+    const shownUrl = this.heads.concealed('', url.origin + pathOf(url));
+    this.record(
+      exchange,
+      'client',
+      'head',
+      this.heads.text(`${method} ${this.heads.concealed('', path)} HTTP/1.1`, headers),
+      {
+        url: shownUrl,
+        of,
+        purpose,
+        optional,
+        proxy: proxy?.host,
+      },
+    );
     try {
       return await this.perform(
         request,
@@ -178,9 +174,6 @@ export class HttpClient {
     };
     const route = isSecure ? await this.secureRoute(url, proxy) : { agent: this.plain };
     const { request: start } = isSecure ? await import('node:https') : http;
-    // Through a proxy, Node does not know which address the certificate must name.
-    const checkServerIdentity: typeof tls.checkServerIdentity = (_, certificate) =>
-      tls.checkServerIdentity(hostnameOf(url), certificate);
     const signal = AbortSignal.any([this.closing.signal, ...(request.signal ? [request.signal] : [])]);
     const options = {
       ...head,
@@ -190,7 +183,6 @@ export class HttpClient {
       port: peer.port || (isSecure ? 443 : 80),
       lookup,
       autoSelectFamily: true,
-      checkServerIdentity,
       signal,
     };
 
@@ -219,20 +211,17 @@ export class HttpClient {
       );
       outgoing.on('response', (response) => {
         const { statusCode: status = 0, statusMessage: statusText = '', rawHeaders, headers } = response;
-        const pairs = rawHeaders.flatMap((name, index): Header[] =>
-          index % 2 === 0 ? [[name, rawHeaders[index + 1]!]] : [],
-        );
         const data = { status, ms: { ...ms, firstByte: since() }, address: response.socket.remoteAddress };
         this.record(
           exchange,
           'server',
           'head',
-          this.headText(`HTTP/${response.httpVersion} ${status} ${statusText}`, pairs),
+          this.heads.text(`HTTP/${response.httpVersion} ${status} ${statusText}`, pairsOf(rawHeaders)),
           data,
         );
-        const decoder = DECODERS.get(headers['content-encoding'] ?? '');
-        const stream = decoder ? pipeline(response, decoder(), () => {}) : response;
-        const contentType = headers['content-type']?.split(';')[0]!.trim().toLowerCase() ?? '';
+        const decoder = decoderFor(headers);
+        const stream = decoder ? pipeline(response, decoder, () => {}) : response;
+        const contentType = contentTypeOf(headers);
         resolve({ exchange, url, status, statusText, headers, contentType, body: stream.on('error', () => {}) });
       });
       outgoing.end(body);
@@ -240,45 +229,11 @@ export class HttpClient {
   }
 
   /** The client certificate is a credential, so only the server's own origin is shown it. */
-  private secureRoute(url: URL, proxy: URL | undefined): Promise<{ agent: http.Agent; secureContext: SecureContext }> {
+  private secureRoute(url: URL, proxy: URL | undefined): Promise<Route> {
     const files = this.target.tls;
-    const create = async (): Promise<{ agent: http.Agent; secureContext: SecureContext }> => {
-      const secureContext = secureContextFor(url.origin === new URL(this.target.url).origin ? files : { ca: files.ca });
-      const options = { keepAlive: true, timeout: IDLE_SOCKET_MS };
-      const agent = proxy
-        ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options)
-        : new (await import('node:https')).Agent(options);
-      return { agent, secureContext };
-    };
-    if (!this.secure.has(url.origin)) this.secure.set(url.origin, create());
+    const isOwn = url.origin === new URL(this.target.url).origin;
+    if (!this.secure.has(url.origin))
+      this.secure.set(url.origin, secureRoute(url, isOwn ? files : { ca: files.ca }, proxy));
     return this.secure.get(url.origin)!;
-  }
-
-  /** Masks by position, so that a credential too short to hunt for is still kept off the disk. */
-  private concealed(name: string, value: string): string {
-    const finder = new SecretFinder();
-    const masked = finder.conceal(name, this.recorder.masker.text(value));
-    if (/authorization$/i.test(name)) {
-      for (const [label, secret] of Object.entries(finder.secrets)) this.recorder.masker.add(label, secret);
-    } else this.hunt(name, value);
-    return masked;
-  }
-
-  /** A credential that a response hands out may be echoed in a later body. */
-  private hunt(name: string, value: string): void {
-    const isCookie = /^set-cookie$/i.test(name);
-    if (!isCookie && !/(?:token|secret|api-?key)$/i.test(name)) return;
-    // A cookie's attributes, such as its path, are no secret.
-    const secret = isCookie ? /^[^=;]*=\s*"?([^;"]+)/.exec(value)?.[1]?.trim() : value;
-    if (!secret || this.hunted.size >= MAX_HUNTED_HEADERS || this.hunted.has(secret)) return;
-    this.hunted.add(secret);
-    if (this.recorder.masker.text(secret) === secret) this.recorder.masker.add(name, secret);
-  }
-
-  private headText(firstLine: string, headers: Header[]): string {
-    const lines = headers.map(
-      ([name, value]) => `${name}: ${/^(?:mcp-|access-control-)/i.test(name) ? value : this.concealed(name, value)}`,
-    );
-    return [firstLine, ...lines].join('\r\n');
   }
 }

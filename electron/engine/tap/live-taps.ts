@@ -1,5 +1,14 @@
+/** The taps that are running, wherever they were started, and the captures that other processes leave. */
+import fs from 'node:fs';
+import net from 'node:net';
+import path from 'node:path';
 import type { TapEntry } from '../../../shared/api/taps.ts';
+import { CAPTURE_EXTENSION } from '../../../shared/capture/record.ts';
+import { asObject, asString } from '../../../shared/json/value.ts';
 import type { CaptureLibrary } from '../capture/library.ts';
+import { dataFolder, ensureFolder, filesIn, readJson } from '../data-folder.ts';
+import { noteOf, removeBeacon, socketOf } from './beacon.ts';
+import type { HttpTap } from './http-tap.ts';
 
 export interface TapHost {
   library: CaptureLibrary;
@@ -7,12 +16,109 @@ export interface TapHost {
   changed(): void;
 }
 
-export class LiveTaps {
-  constructor(readonly host: TapHost) {}
+function readNote(id: string): TapEntry | undefined {
+  try {
+    const { capture, name, host, address, since } = asObject(readJson(noteOf(id)));
+    if (typeof capture !== 'string' || typeof name !== 'string') return undefined;
+    return { capture, name, host: asString(host), address: asString(address), since: Number(since) };
+  } catch {
+    return undefined;
+  }
+}
 
-  get entries(): TapEntry[] {
-    return [];
+/** A new file is listed once it has had a moment to get its header. */
+const SETTLE_MS = 50;
+
+export class LiveTaps {
+  private readonly sockets = new Map<string, net.Socket>();
+  private readonly live = new Map<string, TapEntry>();
+  /** By capture. */
+  private readonly own = new Map<string | undefined, HttpTap>();
+  private readonly watchers: fs.FSWatcher[] = [];
+  private readonly unsettled = new Set<string>();
+
+  constructor(readonly host: TapHost) {
+    this.watch('captures', (event, file) => event === 'rename' && this.noticeCapture(file));
+    this.watch('taps', () => this.findTaps());
   }
 
-  async close(): Promise<void> {}
+  get entries(): TapEntry[] {
+    return [...this.live.values()]
+      .map((entry) => Object.assign(entry, { isOwn: this.own.has(entry.capture) }))
+      .toSorted((a, b) => a.since - b.since);
+  }
+
+  adopt(tap: HttpTap): void {
+    this.own.set(tap.capture, tap);
+    this.host.library.update(tap.capture!);
+    this.host.changed();
+  }
+
+  async stop(capture: string | undefined): Promise<void> {
+    const tap = this.own.get(capture);
+    this.own.delete(capture);
+    await tap?.close();
+  }
+
+  async close(): Promise<void> {
+    for (const watcher of this.watchers) watcher.close();
+    await Promise.all([...this.own.keys()].map((capture) => this.stop(capture)));
+    for (const socket of this.sockets.values()) socket.removeAllListeners('close').destroy();
+  }
+
+  private watch(name: string, listener: (event: string, file: string) => void): void {
+    try {
+      const folder = ensureFolder(dataFolder(name));
+      const watcher = fs.watch(folder, { persistent: false }, (event, file) =>
+        listener(event, path.join(folder, file ?? '')),
+      );
+      this.watchers.push(watcher.on('error', () => {}));
+      listener('start', folder);
+    } catch {
+      // The app still opens with a data folder that cannot be written or watched.
+    }
+  }
+
+  private noticeCapture(file: string): void {
+    if (!file.endsWith(CAPTURE_EXTENSION) || this.unsettled.has(file)) return;
+    this.unsettled.add(file);
+    setTimeout(() => this.unsettled.delete(file) && this.list(file), SETTLE_MS).unref();
+  }
+
+  private list(capture: string): void {
+    this.host.library.update(capture);
+    this.host.changed();
+  }
+
+  private findTaps(): void {
+    for (const note of filesIn(dataFolder('taps'), '.json')) {
+      const id = path.basename(note, '.json');
+      const entry = this.sockets.has(id) ? undefined : readNote(id);
+      if (entry) this.follow(id, entry);
+    }
+  }
+
+  private follow(id: string, entry: TapEntry): void {
+    const socket = net.connect(socketOf(id)).setEncoding('utf8').unref();
+    this.sockets.set(id, socket);
+    socket.on('connect', () => {
+      this.live.set(id, entry);
+      this.list(entry.capture);
+    });
+    socket.on('data', (lines: string) => {
+      this.host.grew(entry.capture);
+      if (!lines.trim()) return;
+      entry.problem = lines.trim();
+      this.host.changed();
+    });
+    socket.on('error', () => {});
+    socket.on('close', () => {
+      // A tap that was killed has left its note behind.
+      removeBeacon(id);
+      this.sockets.delete(id);
+      if (!this.live.delete(id)) return;
+      this.host.grew(entry.capture);
+      this.list(entry.capture);
+    });
+  }
 }

@@ -44,12 +44,10 @@ export function startRecording(options: RecordingOptions): Recording {
       grew: () => beacon.grew(),
       stopped,
     });
-    beacon.light({ capture: file.path, name: header.name, host: tap.host, address });
+    beacon.light({ capture: file.path, name: header.name, host: tap.host, address, since: Date.now() });
   } catch (error) {
     const where = (error as NodeJS.ErrnoException).path;
-    warn(
-      `Nothing is recorded, and traffic still flows. ${where ? `Could not write to ${where}: ${reasonOf(error)}.` : reasonOf(error)}`,
-    );
+    warn(`${where ? `Could not write to ${where}: ${reasonOf(error)}.` : reasonOf(error)} Nothing is recorded.`);
   }
   const tape = new Tape(masker, file, options.offload);
   const atExit = (): void => {

@@ -65,7 +65,7 @@ export class Tape extends Recorder {
     this.catchUp();
   }
 
-  private guarded<T>(work: () => T): T | undefined {
+  guarded<T>(work: () => T): T | undefined {
     try {
       return work();
     } catch (error) {

@@ -4,7 +4,7 @@ import { MAX_FRAME_BYTES } from '../../../shared/limits.ts';
 import { parseFrame } from '../../../shared/protocol/message.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
-import { type Body, readBody, readEvents, type ServerEvent } from '../http/bodies.ts';
+import { type Body, carriesMessage, readBody, readEvents, type ServerEvent, textOfEvent } from '../http/bodies.ts';
 import { statusFailure } from '../http/causes.ts';
 import { type Endpoint, MAX_ERROR_BODY_BYTES } from '../http/endpoint.ts';
 import type { HttpResponse } from '../http/http-client.ts';
@@ -92,22 +92,17 @@ export class HttpReplies {
 
   private async readStream(response: HttpResponse, stream: Stream, sentAt: number): Promise<Failure> {
     const arrivals = { count: 0, first: 0, last: 0 };
-    const onEvent = ({ data, event = '', id, retry, otherLines }: ServerEvent): void => {
+    const onEvent = (event: ServerEvent): void => {
+      const { data, id, retry, otherLines } = event;
       stream.lastEventId = id ?? stream.lastEventId;
       stream.retryMs = retry ?? stream.retryMs;
-      if (data.length > 0 && (event === '' || event === 'message')) {
+      if (carriesMessage(event)) {
         arrivals.last = performance.now();
         if (arrivals.count++ === 0) arrivals.first = arrivals.last;
         return this.deliver(data, response, stream, otherLines.join('\n') || undefined);
       }
-      const text = Buffer.concat(data).toString();
-      this.endpoint.client.record(
-        response.exchange,
-        'server',
-        'sse',
-        [...otherLines, ...(text ? [`data: ${text}`] : [])].join('\n'),
-      );
-      if (event === 'endpoint') stream.onEndpoint?.(text);
+      this.endpoint.client.record(response.exchange, 'server', 'sse', textOfEvent(event));
+      if (event.event === 'endpoint') stream.onEndpoint?.(Buffer.concat(data).toString());
     };
     const ending = await readEvents(response.body, MAX_FRAME_BYTES, onEvent);
     const { count, first, last } = arrivals;

@@ -1,4 +1,5 @@
 /** Who may send a request, and when. */
+import { asObject } from '../../json/value.ts';
 import { LEGACY_REVISIONS, META } from '../../protocol/revisions.ts';
 import type { Observer } from '../rule.ts';
 import { WIRE } from './rules.ts';
@@ -15,6 +16,8 @@ export const watchHandshake: Observer = ({ report }) => {
   let hasBlamedClient = false;
   return (seen) => {
     const { record, message, request } = seen;
+    // A tap that joins a conversation has not seen its handshake.
+    if (record.event === 'connect' && asObject(record.data).joined) stage = 'ready';
     if (!message) return;
     if (request?.method === 'initialize') {
       const result = answerOf(seen)?.result;
