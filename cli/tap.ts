@@ -9,7 +9,8 @@ import type { HttpTapOptions } from '../electron/engine/tap/http-tap.ts';
 import { type RecordingOptions, startRecording } from '../electron/engine/tap/recording.ts';
 import { tapStdio } from '../electron/engine/tap/stdio-tap.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
-import { revealTarget } from '../shared/secrets/conceal.ts';
+import { type Concealed, missingSecrets, revealTarget } from '../shared/secrets/conceal.ts';
+import { variableOf } from '../shared/secrets/masker.ts';
 import type { ServerSettings } from '../shared/servers/settings.ts';
 import { exit, maskStderr, warn } from './output.ts';
 import { recordTo } from './record-to.ts';
@@ -58,6 +59,20 @@ async function findServer(flags: TapFlags, words: string[], stray: string[]): Pr
   return resolved;
 }
 
+/** Only the window can open the keychain, so here a placeholder's value comes from the variable of its name. */
+function withSecrets({ settings: { target }, secrets: known }: ResolvedTarget): Concealed {
+  const secrets = { ...known };
+  for (const label of missingSecrets({ target, secrets })) {
+    const value = process.env[label] ?? process.env[variableOf(label)];
+    if (value === undefined)
+      throw new UsageError(
+        `This server needs values that are not on disk. Set ${variableOf(label)} in the environment.`,
+      );
+    secrets[label] = value;
+  }
+  return { target, secrets };
+}
+
 async function listen(port: number, options: HttpTapOptions): Promise<void> {
   const running = await (await import('../electron/engine/tap/http-tap.ts')).tapHttp(port, options);
   const stop = new Promise<NodeJS.Signals>((resolve) =>
@@ -75,7 +90,8 @@ export async function tap(flags: TapFlags, words: string[], stray: string[]): Pr
   if (process.versions.electron) delete process.env.ELECTRON_RUN_AS_NODE;
   const resolved = await findServer(flags, words, stray);
   const { settings } = resolved;
-  const concealed = { target: settings.target, secrets: resolved.secrets ?? {} };
+  // A host's own command is passed on as it is, whatever it looks like.
+  const concealed = words.length > 0 ? { target: settings.target, secrets: {} } : withSecrets(resolved);
   const revealed = revealTarget(concealed);
   const target = revealed.transport === 'stdio' ? { ...revealed, inheritEnv: true } : revealed;
   const masker = maskerFor({ ...concealed, target });

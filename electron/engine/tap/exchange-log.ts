@@ -23,7 +23,7 @@ export class ExchangeLog {
   private readonly requestBody: BodyLog;
   private responseBody: BodyLog | undefined;
   /** The first cause of its end, when that was not orderly. */
-  private cut: { by: 'host' | 'server'; failure?: Failure } | undefined;
+  private cut: { by: 'host' | 'server' | 'tap'; failure?: Failure } | undefined;
   // The rest is known only once the recording has come this far.
   private lane!: Lane;
   private exchange = 0;
@@ -66,7 +66,7 @@ export class ExchangeLog {
 
   private cutShort(cut: ExchangeLog['cut']): void {
     if (this.cut) return;
-    this.cut = cut;
+    this.cut = this.log.isStopped ? { by: 'tap' } : cut;
     this.requestBody.end();
     if (this.responseBody) this.responseBody.end();
     else this.log.tape.later((t) => this.recordEnd([], t, undefined));
@@ -175,7 +175,7 @@ export class ExchangeLog {
     const messages = this.messages.length > 0 && !flaw ? messagesIn(chunks)?.messages : undefined;
     if (messages && (status < 300 || messages[0]!.type === 'error')) this.recordFrame(chunks, messages, t);
     else this.writeBody(t, 'server', chunks);
-    if (log.isStopped && cut) return;
+    if (cut?.by === 'tap') return;
     const fault = flaw
       ? `The response ${flaw}. It was passed on, but is not all recorded.`
       : cut?.by === 'server'

@@ -111,10 +111,13 @@ export class LiveTaps {
       entry.problem = lines.trim();
       this.host.changed();
     });
-    socket.on('error', () => {});
+    let isGone = true;
+    socket.on('error', ({ code, syscall }: NodeJS.ErrnoException) => {
+      isGone = syscall !== 'connect' || code === 'ECONNREFUSED' || code === 'ENOENT';
+    });
     socket.on('close', () => {
       // A tap that was killed has left its note behind.
-      removeBeacon(id);
+      if (isGone) removeBeacon(id);
       this.sockets.delete(id);
       if (!this.live.delete(id)) return;
       this.host.grew(entry.capture);

@@ -1,6 +1,7 @@
 /** Stands in for a server's process: its three pipes, its signals and its end are this process's own. */
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import fs from 'node:fs';
+import net from 'node:net';
 import os from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import type { StdioTarget } from '../../../shared/servers/settings.ts';
@@ -43,7 +44,10 @@ function closeOwn(descriptor: number): void {
 
 function forward(child: ChildProcessWithoutNullStreams): void {
   process.stdin.on('error', () => child.stdin.end()).pipe(child.stdin);
-  child.stdin.on('error', () => process.stdin.destroy().once('close', () => closeOwn(0)));
+  child.stdin.on(
+    'error',
+    () => process.stdin instanceof net.Socket && process.stdin.destroy().once('close', () => closeOwn(0)),
+  );
   for (const name of ['stdout', 'stderr'] as const) {
     process[name].on('error', () => child[name].destroy());
     child[name].on('error', () => {}).pipe(process[name], { end: false });

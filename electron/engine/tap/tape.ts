@@ -12,7 +12,7 @@ const BATCH_BYTES = 2_000_000;
 const STEP_BYTES = 200;
 
 export class Tape extends Recorder {
-  private steps: [step: Step, t: number][] = [];
+  private steps: [step: Step, t: number, bytes: number][] = [];
   private bytes = 0;
   private timer: NodeJS.Timeout | undefined;
   private waiting: Promise<void> | undefined;
@@ -24,7 +24,7 @@ export class Tape extends Recorder {
   /** `bytes` is how much the step holds in memory until it has run. */
   later(step: Step, bytes: number = 0): void {
     if (!this.isRecording) return;
-    this.steps.push([step, this.now()]);
+    this.steps.push([step, this.now(), bytes + STEP_BYTES]);
     this.bytes += bytes + STEP_BYTES;
     if (this.bytes > MAX_FRAME_BYTES) this.fail('the traffic came faster than it could be written');
     else if (this.bytes > BATCH_BYTES) this.catchUp();
@@ -42,14 +42,14 @@ export class Tape extends Recorder {
     if (this.waiting) return;
     const { steps } = this;
     this.steps = [];
-    for (const [index, [step, t]] of steps.entries()) {
+    for (const [index, [step, t, bytes]] of steps.entries()) {
+      this.bytes -= bytes;
       const pending = this.isRecording && this.guarded(() => step(t));
       if (!pending) continue;
       this.steps = [...steps.slice(index + 1), ...this.steps];
       this.waiting = this.resumeAfter(pending);
       break;
     }
-    if (this.steps.length === 0) this.bytes = 0;
     this.flush();
   }
 
