@@ -2,6 +2,7 @@
 import { clip, formatClock } from '../../../shared/format.ts';
 import { describeDifferences, distance, unlikeness } from '../../../shared/mock/differences.ts';
 import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../../../shared/protocol/revisions.ts';
+import { maskSecrets } from '../../../shared/rules/safety/secrets.ts';
 import type { Recording } from './recording.ts';
 import { Miss } from './turn.ts';
 
@@ -9,7 +10,8 @@ export const INTERNAL_ERROR = -32603;
 const MAX_COMPARED = 5000;
 const MAX_COMPARED_CHARS = 20_000_000;
 
-export const labelOf = (method: string, subject: string): string => clip(`${method} ${subject}`.trim(), 200);
+export const labelOf = (method: string, subject: string): string =>
+  clip(maskSecrets(`${method} ${subject}`.trim()), 200);
 
 export function placeOf({ rows }: Recording, row: number): string {
   const label = labelOf(rows.methodOf(row), rows.subjects.all[rows.subject.get(row)]!);
