@@ -1,6 +1,6 @@
 /** Puts a tap in front of a server in a host's config, and takes it away again. */
 import './host-taps.css';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { HostConfig, HostServer } from '../../shared/api/host-taps.ts';
 import { messageOf, oneLine } from '../../shared/format.ts';
 import { ANY_HOST } from '../../shared/hosts/hosts.ts';
@@ -26,6 +26,7 @@ function ServerRow({
   const windows = useStore(({ app }) => app.windows);
   const [isOpen, setOpen] = useState(false);
   const [outcome, setOutcome] = useState<{ done?: string; problem?: string; attempts: number }>({ attempts: 0 });
+  const button = useRef<HTMLButtonElement>(null);
   const attempts = outcome.attempts + 1;
   const act = async (action: Promise<void>, done: string): Promise<void> => {
     try {
@@ -35,6 +36,8 @@ function ServerRow({
     } catch (error) {
       setOutcome({ problem: messageOf(error), attempts });
     }
+    // The button that was pressed may be gone.
+    button.current?.focus();
     onChange();
   };
   const restart = `Restart ${host === ANY_HOST.name ? 'the host' : host}`;
@@ -54,8 +57,9 @@ function ServerRow({
         ) : (
           <small className="error grow prose">{oneLine(problem!, 400)}</small>
         )}
-        {isTapped && <span className="pill good">Tapped</span>}
+        {isTapped && <span className="pill">Tapped</span>}
         <button
+          ref={button}
           type="button"
           className="button"
           aria-label={isTapped ? `Undo the tap of ${name}` : `Tap ${name}…`}

@@ -65,7 +65,11 @@ function Comparison({ path }: { path: string }): ReactNode {
   return (
     <div className="pane">
       <div className="line bar">
-        {report && report.candidates.length > 0 && <RunChoice report={report} onChoose={choose} />}
+        {report && report.candidates.length > 0 ? (
+          <RunChoice report={report} onChoose={choose} />
+        ) : (
+          <span className="dim">This run was recorded under a host.</span>
+        )}
         <span className="grow" />
         <button
           className="button"

@@ -1,4 +1,4 @@
-import { FolderOpen, Import, Play } from 'lucide-react';
+import { Cable, FolderOpen, Import, Play } from 'lucide-react';
 import type { FormEvent, ReactNode } from 'react';
 import { create } from 'zustand';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
@@ -82,6 +82,15 @@ export function Welcome(): ReactNode {
               Import from a host
             </strong>
             <span className="dim">The servers that you have set up in Claude, Cursor, VS Code, Codex and others.</span>
+          </button>
+          <button onClick={() => openDialog({ kind: 'host-tap' })}>
+            <strong className="line">
+              <Cable className="accent" />
+              Record a real host
+            </strong>
+            <span className="dim">
+              See what Claude, Cursor or another host says to its server, and why it fails there.
+            </span>
           </button>
           <button onClick={chooseCapture}>
             <strong className="line">

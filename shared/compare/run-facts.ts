@@ -68,11 +68,20 @@ export interface RunFact {
 /** One secret may be masked under two labels. */
 export const withoutLabels = (text: string): string => text.replace(/\[masked:[\w.-]+\]/g, '[masked]');
 
-function wordsOf(given: Target): string {
+function wordsOf(given: Target): string[] {
   const { target } = concealTarget(given);
-  return withoutLabels(JSON.stringify(target.transport === 'http' ? target.url : [target.command, ...target.args]));
+  return (target.transport === 'http' ? [target.url] : [target.command, ...target.args]).map(withoutLabels);
+}
+
+/** A word of a config may have a gap, such as an input that the host asked for and filled in. */
+function fits(known: string, recorded: string): boolean {
+  const parts = known.split('[masked]');
+  return parts.length === 1 ? known === recorded : recorded.startsWith(parts[0]!) && recorded.endsWith(parts.at(-1)!);
 }
 
 /** The same command line, or the same URL. */
-export const isSameServer = (a: Target | undefined, b: Target | undefined): boolean =>
-  a !== undefined && b !== undefined && wordsOf(a) === wordsOf(b);
+export function isSameServer(known: Target | undefined, recorded: Target | undefined): boolean {
+  if (!known || known.transport !== recorded?.transport) return false;
+  const [ours, theirs] = [wordsOf(known), wordsOf(recorded)];
+  return ours.length === theirs.length && ours.every((word, at) => fits(word, theirs[at]!));
+}

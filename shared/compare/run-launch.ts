@@ -34,7 +34,9 @@ function pathFact([host, own]: Runs): RunFact[] {
   const missing = lacking(ours, theirs);
   const extra = lacking(theirs, ours);
   const isReordered = lacking(ours, missing).join('\n') !== lacking(theirs, extra).join('\n');
+  const programFolder = host.program ? undefined : own.program?.replace(/[\\/][^\\/]*$/, '');
   const effects = [
+    missing.includes(programFolder!) && `Tapline found the command in ${programFolder}. Give the host its full path.`,
     missing.length > 0 &&
       `The host lacks ${plural(missing.length, 'folder')}, so a program that the server starts from there is not found.`,
     isReordered && 'The order differs, so a name may find another version of a program.',

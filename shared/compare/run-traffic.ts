@@ -16,6 +16,7 @@ const MISHAPS: Partial<Record<Status, string>> = {
   late: 'is answered too late',
   waiting: 'has no reply yet',
 };
+const HANDSHAKE = /^(?:initialize|server\/discover)$/;
 const SHOWN_DIFFERENCES = 10;
 
 const labelOf = ({ method, subject }: Step): string => clip(`${method} ${subject}`.trim(), 120);
@@ -35,7 +36,8 @@ function* pairs(host: Run, own: Run): Generator<[Step, Step | undefined]> {
     twins.set(key, [...(twins.get(key) ?? []), step]);
   }
   for (const step of host.steps.slice(0, MAX_COMPARED_REQUESTS)) {
-    if (step === host.opening) yield [step, own.opening];
+    // A modern client may open with any request.
+    if (step === host.opening && HANDSHAKE.test(step.method)) yield [step, own.opening];
     else if (step.method !== 'server/discover') yield [step, twins.get(keyOf(step))?.shift()];
   }
 }
@@ -66,7 +68,7 @@ function endingFact(host: Run, own: Run): RunFact[] {
   const effect =
     host.failure && own.failure
       ? 'If the two messages agree, the failure is reproduced.'
-      : 'Its last words are below. What else differs may say why.';
+      : 'One of the differences below is the likely cause.';
   return [{ title: `The server fails ${where}`, weight: 'symptom', effect, host: side(host), own: side(own) }];
 }
 

@@ -20,7 +20,7 @@ function likeness(tapped: CaptureHeader, { target, name }: CaptureHeader): numbe
   const copiesHost =
     target?.transport === 'stdio' && target.env.PATH !== undefined && target.env.PATH === tapped.tap?.path;
   const isNamesake = name !== undefined && name === tapped.name;
-  if (!isSameServer(tapped.target, target)) return isNamesake ? 2 : 0;
+  if (!isSameServer(target, tapped.target)) return isNamesake ? 2 : 0;
   return copiesHost ? 1 : isNamesake ? 4 : 3;
 }
 
