@@ -199,7 +199,7 @@ test('a reply that differs under the host is the first point of difference', asy
     expect.any(String),
     '  Zed      tools/list: answered',
     '  Tapline  tools/list: answered',
-    '  /tools/0/description',
+    '  /tools/where/description',
     `    - ${scratch}`,
     `    + ${path.resolve(ROOT)}`,
   ]);

@@ -2,6 +2,9 @@
 import type { Status } from '../capture/tables.ts';
 import { clip, formatCount, plural } from '../format.ts';
 import { canonical } from '../json/canonical.ts';
+import { JsonSpan } from '../json/span.ts';
+import { objectOf } from '../json/write.ts';
+import { listOfMethod } from '../protocol/catalog.ts';
 import { type Difference, jsonDiff } from './json-diff.ts';
 import { MAX_COMPARED_REQUESTS, type Run, type RunFact, type RunSide, type Step } from './run-facts.ts';
 
@@ -50,9 +53,24 @@ function outcomeOf(step: Step | undefined): RunSide {
   return { text: [`${labelOf(step)}: ${status}`, clip(detail?.string ?? '', 500)].join('\n').trim(), row: step.row };
 }
 
+/** A list's entries by name, so that a tool that is missing does not shift all those after it. */
+function contentOf(step: Step): JsonSpan | undefined {
+  const end = step.reply();
+  const result = end?.get('result');
+  const list = listOfMethod(step.method);
+  const entries = list && result?.get(list);
+  if (!list || entries?.type !== 'array') return result ?? end?.get('error');
+  const byName = new Map<string, string>();
+  for (const [at, entry] of entries.items.entries()) {
+    const name = (entry.get('uri') ?? entry.get('name'))?.string ?? '';
+    byName.set(byName.has(name) ? `${name} (${at})` : name, entry.raw);
+  }
+  return JsonSpan.of(objectOf([[list, objectOf(byName)]]));
+}
+
 function replyDifferences(step: Step, twin: Step): Difference[] {
   if (step.method !== twin.method || step.status !== twin.status) return [];
-  const [before, after] = [twin, step].map((one) => one.reply()).map((end) => end?.get('result') ?? end?.get('error'));
+  const [before, after] = [twin, step].map(contentOf);
   return before && after ? jsonDiff(before, after).filter(({ pointer }) => !ENVELOPE.test(pointer)) : [];
 }
 
