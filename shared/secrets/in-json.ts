@@ -24,6 +24,8 @@ const MAX_BLOB_LENGTH = 4_000_000;
 /** What hides a secret from a plain search: a blob, or an escaped letter. */
 const HIDING = /"blob\\*"|\\u00[2-7]/;
 
+export const isJson = (text: string): boolean => tryParse(text.replace(/^\ufeff/, '')) !== undefined;
+
 const isJsonText = (text: string): boolean => /^\s*[{[]/.test(text) && tryParse(text) !== undefined;
 
 function concealInBlob(blob: string, { decoded }: Concealer): string {
@@ -70,7 +72,6 @@ function concealInJson(json: string, concealer: Concealer, depth: number): strin
 /** Takes JSON or any other text. */
 export function concealIn(text: string, concealer: Concealer, depth: number = 0): string {
   if (!SUSPECT.test(text) && !HIDING.test(text)) return text;
-  const isJson =
-    depth === 0 ? tryParse(text.replace(/^\ufeff/, '')) !== undefined : depth < MAX_LEVELS && isJsonText(text);
-  return isJson ? concealInJson(text, concealer, depth) : concealInText(text, concealer.keep);
+  const isStructured = depth === 0 ? isJson(text) : depth < MAX_LEVELS && isJsonText(text);
+  return isStructured ? concealInJson(text, concealer, depth) : concealInText(text, concealer.keep);
 }

@@ -9,11 +9,14 @@ export const SUSPECT =
 
 const PRIVATE_KEY =
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[rn]|[A-Z][\w-]{1,20}: [ -[]{1,80}){0,12})([A-Za-z\d+/](?:[A-Za-z\d+/=\s\\]{18,20000}[A-Za-z\d+/=]))/g;
-const JWT = /(?<![\w-])eyJ[\w-]{8,}\.(?:eyJ[\w-]+\.[\w-]*|[\w-]*(?:\.[\w-]+){3})/g;
+const JWT = /(?<![\w-])eyJ[\w-]{8,9000}\.(?:eyJ[\w-]{1,50000}\.[\w-]*|[\w-]{0,9000}(?:\.[\w-]{1,50000}){3})/g;
 const PREFIX = '(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza|AKIA|npm_)';
 /** It may follow a colour code or an escape, but does not begin in the middle of a word. */
-const PREFIXED = new RegExp(String.raw`${PREFIX}(?<=(?:^|[^\w-]|[[;]\d+m|%[\dA-F]{2}|\\[nt])${PREFIX})[\w-]{16,}`, 'g');
-const BEARER = /\b(Bearer +)([\w.~+/-]{8,}=*)/gi;
+const PREFIXED = new RegExp(
+  String.raw`${PREFIX}(?<=(?:^|[^\w-]|[[;]\d+m|%[\dA-F]{2}|\\[nt])${PREFIX})[\w-]{16,9000}`,
+  'g',
+);
+const BEARER = /\b(Bearer +)([\w.~+/-]{8,50000}=*)/gi;
 const URL_REST = /:\/\/[^\s"'<>\\]{1,2000}/g;
 const QUERY_PAIR = /((?:[?&]|^(?=\w{1,40}=[^\s&]*&))([\w.-]{1,100})=)([^&#\s"'<>\\]+)/g;
 const NAMED =

@@ -57,7 +57,7 @@ test('a secret goes wherever it recurs, under a label that no other has', () => 
 });
 
 test('so does each of very many', () => {
-  const secrets = Array.from({ length: 500 }, (_, n) => `value-${n}-of-many`);
+  const secrets = Array.from({ length: 500 }, (_, n) => `v"alue-${n}-of-many`);
   const { texts, masked } = scanned(
     secrets.flatMap((secret) => [JSON.stringify({ say: `it is\n${secret}.` }), JSON.stringify({ secret })]),
   );

@@ -3,22 +3,26 @@
  * once to be learned, so that a secret is also masked where it stood before the place that gave it away.
  */
 import { plural } from '../format.ts';
-import { tryParse } from '../json/value.ts';
 import type { Target } from '../servers/settings.ts';
 import { concealTarget } from './conceal.ts';
 import { type Found, kindOfName, looksGenerated } from './credentials.ts';
-import { concealIn, type Concealer } from './in-json.ts';
+import { concealIn, type Concealer, isJson } from './in-json.ts';
 import { concealInHead, opensPrivateKey } from './in-text.ts';
+import { ManySecrets } from './many-secrets.ts';
 import { freeLabel, labelsIn, Masker, MIN_HUNTED_LENGTH, placeholderOf } from './masker.ts';
 
-/** Each secret that is hunted in every spelling slows the search. Later ones are looked up as whole words. */
-const MAX_HUNTED = 100;
+/** Each secret that is hunted in every spelling slows the search, so later ones are hunted in the usual few. */
+const MAX_IN_EVERY_SPELLING = 8;
 const MAX_REMEMBERED = 200_000;
-const WORD = /[\w~+-]+(?:[./]+[\w~+-]+)*=*/g;
+const MAX_HUNTED_LENGTH = 20_000;
 
 /** Hunting for `password`, or for a cookie such as `disabled`, would garble ordinary text. */
 function isWorthHunting({ kind, secret }: Found): boolean {
-  if (secret.length < MIN_HUNTED_LENGTH || /^(?:password|passphrase|credentials?|authorization)$/i.test(secret))
+  if (
+    secret.length < MIN_HUNTED_LENGTH ||
+    secret.length > MAX_HUNTED_LENGTH ||
+    /^(?:password|passphrase|credentials?|authorization)$/i.test(secret)
+  )
     return false;
   return kind !== 'cookie' || looksGenerated(secret);
 }
@@ -38,7 +42,7 @@ export class SecretScanner {
   private readonly labelled = new Map<string, string>();
   private readonly replaced = new Map<string, string>();
   private masker: Masker | undefined;
-  private hasUnhunted = false;
+  private others: ManySecrets | undefined;
   private isInsideKey = false;
   private readonly concealer: Concealer = { keep: (found) => this.keep(found), decoded: (text) => this.text(text) };
 
@@ -46,12 +50,18 @@ export class SecretScanner {
   startMasking(): void {
     const secrets = [...this.learned.values()].filter(isWorthHunting);
     this.masker = new Masker({});
-    for (const found of secrets.slice(0, MAX_HUNTED)) {
+    for (const found of secrets.slice(0, MAX_IN_EVERY_SPELLING)) {
       const label = this.labelOf(found);
       for (const secret of [found.secret, ...(found.parts ?? [])])
         this.labelled.set(this.masker.add(label, secret), found.kind);
     }
-    this.hasUnhunted = secrets.length > MAX_HUNTED;
+    const owners = new Map(
+      secrets
+        .slice(MAX_IN_EVERY_SPELLING)
+        .flatMap((found) => [found.secret, ...(found.parts ?? [])].map((secret) => [secret, found] as const))
+        .filter(([secret]) => secret.length >= MIN_HUNTED_LENGTH),
+    );
+    if (owners.size > 0) this.others = new ManySecrets([...owners.keys()], (secret) => this.keep(owners.get(secret)!));
     this.isInsideKey = false;
   }
 
@@ -126,18 +136,11 @@ export class SecretScanner {
       return text;
     }
     let masked = masker.text(text);
-    if (masked !== text && tryParse(text.replace(/^\ufeff/, '')) !== undefined) masked = masker.json(text);
+    if (masked !== text && isJson(text)) masked = masker.json(text);
     if (masked !== text)
       for (const label of labelsIn(masked))
         if (this.labelled.has(label)) this.replaced.set(label, this.labelled.get(label)!);
-    if (!this.hasUnhunted) return masked;
-    // A word with a letter other than e is no JSON number, so it stands in a string.
-    return masked.replace(WORD, (word, at: number) => {
-      const skipped = masked[at - 1] === '\\' ? (word.startsWith('u') ? 5 : 1) : 0;
-      const found = this.learned.get(word.slice(skipped));
-      return found && isWorthHunting(found) && /[a-df-z]/i.test(word)
-        ? word.slice(0, skipped) + this.keep(found)
-        : word;
-    });
+    if (!this.others?.isIn(masked)) return masked;
+    return isJson(masked) ? this.others.json(masked) : this.others.text(masked);
   }
 }

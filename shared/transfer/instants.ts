@@ -18,5 +18,11 @@ export function formatInstant(ms: number): string {
 /** A century. Past it, a duration is a mistake, and may lie outside the range of a date. */
 const MAX_DURATION_MS = 3.2e12;
 
-export const asDuration = (ms: unknown): number | undefined =>
-  typeof ms === 'number' && ms >= 0 && ms < MAX_DURATION_MS ? ms : undefined;
+export function asDuration(value: unknown): number | undefined {
+  const ms = asNumber(value);
+  return ms >= 0 && ms < MAX_DURATION_MS ? ms : undefined;
+}
+
+/** Some tools write their numbers as text. */
+export const asNumber = (value: unknown): number =>
+  typeof value === 'number' || typeof value === 'string' ? Number(value) : Number.NaN;

@@ -53,8 +53,8 @@ describe.each(Object.entries(FOREIGN_LOGS))('%s', (name, text) => {
     expect(fs.readFileSync(source, 'utf8')).toBe(text);
   });
 
-  test('reads the same with a BOM, CRLF, a comment and blank lines', async () => {
-    const { frames, said } = await imported(`\ufeff// from Ann\n\n${text}\n\n`.replaceAll('\n', '\r\n'));
+  test('reads the same with a BOM, CRLF, a comment, blank lines and a fence', async () => {
+    const { frames, said } = await imported(`\ufeff// from Ann\n\n\`\`\`\n${text}\n\`\`\`\n`.replaceAll('\n', '\r\n'));
     expect(frames).toEqual(FRAMES);
     expect(said).not.toMatch(/Could not|cut off/);
   });
@@ -127,6 +127,7 @@ test('a document that is cut off opens up to the cut', async () => {
 
 test('anything else is refused, and so is a document past the limit', async () => {
   await expect(imported('name,price\n')).rejects.toThrow(/Inspector .* mcpsnoop .* HAR, .* Claude Desktop .* JSON-RPC/);
+  await expect(imported(FOREIGN_LOGS['lines.jsonl'].replaceAll('\n', '\r'))).rejects.toThrow('carriage return');
   await expect(imported(harOf([]))).rejects.toThrow('holds no MCP traffic');
   fs.writeFileSync(source, FOREIGN_LOGS['browser.har']);
   fs.truncateSync(source, 201_000_000);
@@ -189,4 +190,9 @@ test('an answer to a request that the source lost is no fault of the client’s'
   expect(said).toContain('the events of streams that stayed open');
   expect(rows.at(-1)!.label).toBe('HTTP POST');
   expect(problems).toEqual([]);
+});
+
+test.each(['lines.jsonl', 'snoop.jsonl'] as const)('%s opens as an indented list too', async (name) => {
+  const { frames } = await imported(`[\n  ${FOREIGN_LOGS[name].trim().replaceAll('\n', ',\n  ')}\n]`);
+  expect(frames).toEqual(FRAMES);
 });

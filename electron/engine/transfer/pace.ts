@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-
-const SLICE_MS = 8;
+import { SLICE_MS } from '../view/time-slices.ts';
 
 let deadline = 0;
 

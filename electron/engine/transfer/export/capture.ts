@@ -1,7 +1,10 @@
 /** A capture again. A line with no secret in it is copied as it is, with any fields that this version does not know. */
-import { bitOf } from '../../../../shared/capture/problems.ts';
+import { isDamaged } from '../../../../shared/capture/problems.ts';
 import type { CaptureRecord } from '../../../../shared/capture/record.ts';
 import { membersOf, objectOf, withMember } from '../../../../shared/json/write.ts';
+import { renameLine } from '../../documents/annotate.ts';
+import { KeptRows } from '../../documents/kept-rows.ts';
+import { nameAtEnd } from '../../documents/names.ts';
 import { maskRecord } from '../mask-record.ts';
 import type { Selection } from './selection.ts';
 
@@ -16,7 +19,7 @@ function headerLine({ reader, scanner, headerLine: line }: Selection): string {
 function recordLine({ reader, scanner }: Selection, entry: number): string {
   const { entries, rows } = reader.timeline;
   const line = reader.file.read(entries.placeOf(entry)).toString().trim();
-  if (rows.problems.get(entries.row.get(entry)) & bitOf('unreadable')) return scanner.text(line);
+  if (isDamaged(rows, entries.row.get(entry))) return scanner.text(line);
   const { record } = reader.load(entry);
   const masked = maskRecord(record, scanner);
   if (masked === record) return line;
@@ -31,14 +34,18 @@ function recordLine({ reader, scanner }: Selection, entry: number): string {
   );
 }
 
+/** Chosen rows bring their handshake and lists, as in a trim, so that the copy can be replayed and served. */
 export function* asCapture(selection: Selection): Generator<string> {
-  const { entries } = selection.reader.timeline;
+  const { reader, scanner } = selection;
+  const { entries, rows, notes } = reader.timeline;
+  const isKept = selection.rowCount === rows.count ? (): boolean => true : new KeptRows(reader, selection.rows()).has;
   yield `${headerLine(selection)}\n`;
-  let written = -1;
   for (let entry = 0; entry < entries.count; entry++) {
     // The messages of a batch are one line.
-    const isDue = selection.hasEntry(entry) && entries.offset.get(entry) !== written;
-    if (isDue) written = entries.offset.get(entry);
-    yield isDue ? `${recordLine(selection, entry)}\n` : '';
+    yield entries.part.get(entry) === 0 && isKept(entries.row.get(entry)) ? `${recordLine(selection, entry)}\n` : '';
   }
+  const kept = [...notes.byRow].filter(([row]) => isKept(row));
+  yield notes.linesFor(new Map(kept.map(([row, note]) => [row, scanner.text(note)])), isKept);
+  const name = nameAtEnd(reader.file);
+  if (name !== undefined) yield renameLine(scanner.text(name));
 }

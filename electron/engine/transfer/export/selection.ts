@@ -5,6 +5,7 @@ import { SecretScanner } from '../../../../shared/secrets/scanner.ts';
 import { asDuration, parseInstant } from '../../../../shared/transfer/instants.ts';
 import { CaptureReader } from '../../capture/reader.ts';
 import { RowFilter } from '../../view/row-filter.ts';
+import { inSlices } from '../../view/time-slices.ts';
 import { maskRecord } from '../mask-record.ts';
 import { isSliceOver, pause } from '../pace.ts';
 
@@ -39,9 +40,9 @@ export class Selection {
   async prepare(query: string): Promise<void> {
     const { reader, scanner } = this;
     const terms = parseFilter(query);
-    while (reader.advance()) if (isSliceOver()) await pause();
+    await inSlices(() => reader.advance());
     const filter = new RowFilter(reader, terms);
-    while (filter.advance()) if (isSliceOver()) await pause();
+    await inSlices(() => filter.advance());
     const { rows, entries } = reader.timeline;
     this.chosen = new Uint8Array(rows.count);
     this.rowCount = filter.count;
@@ -53,8 +54,13 @@ export class Selection {
       if (entries.part.get(entry) === 0) this.record(entry);
       if (isSliceOver()) await pause();
     }
+    for (const note of reader.timeline.notes.byRow.values()) scanner.text(note);
     scanner.startMasking();
     if (reader.cutOff) this.notes.push('The capture is cut off in its last record, which is left out.');
+  }
+
+  *rows(): Generator<number> {
+    for (let row = 0; row < this.chosen.length; row++) if (this.hasRow(row)) yield row;
   }
 
   hasRow(row: number): boolean {

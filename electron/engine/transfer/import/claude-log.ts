@@ -3,7 +3,7 @@ import { type CaptureRecord, isFiller, type Side } from '../../../../shared/capt
 import { tryParse } from '../../../../shared/json/value.ts';
 import { parseFrame } from '../../../../shared/protocol/message.ts';
 import { parseInstant } from '../../../../shared/transfer/instants.ts';
-import { type Envelope, envelopeOf, partialFrame } from './partial.ts';
+import { type Envelope, envelopeOf, partialFrame, TRUNCATED_BODIES } from './partial.ts';
 import type { Line, SourceFile } from './source-file.ts';
 import { eventAt, Findings, frameAt, nameOf, type Reading, UNTIMED } from './source.ts';
 
@@ -13,8 +13,11 @@ export const CLAUDE_ENTRY = new RegExp(
   String.raw`(\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-][\d:]{5})) (?:\[${LEVEL}\] \[([^\]]{1,200})\]|\[([^\]]{1,200})\] \[${LEVEL}\]|\[${LEVEL}\](?= Launching| MCP))(?: |$)`,
   'g',
 );
-const MESSAGE = /^Message from (client|server): /;
+const MESSAGE = /^Message\sfrom\s(client|server):\s/;
 const SHORTENED = /\.{0,3}\[\d+ chars truncated\]\.{0,3}/;
+/** The log keeps 256 characters of each end. */
+const MIN_KEPT_LENGTH = 250;
+const MAX_SHORTENED_LENGTH = 600;
 
 interface LogEntry extends Line {
   t: number;
@@ -75,12 +78,16 @@ function messageRecord(
   payload: string,
   findings: Findings,
 ): CaptureRecord {
-  if (parseFrame(payload)) return frameAt(t, conn, from, payload);
+  if (parseFrame(payload)) {
+    // A cut from within one string to within another leaves valid JSON.
+    const isShortened = payload.length < MAX_SHORTENED_LENGTH && payload.search(SHORTENED) >= MIN_KEPT_LENGTH;
+    if (isShortened) findings.lacks.add(TRUNCATED_BODIES);
+    return { ...frameAt(t, conn, from, payload), data: isShortened ? { partial: true } : undefined };
+  }
   const [beginning = '', ending] = payload.split(SHORTENED);
   const envelope = ending === undefined ? envelopeOfWords(payload) : envelopeOf(beginning, ending);
   const partial = partialFrame(t, conn, from, envelope, payload);
-  if (partial)
-    findings.lacks.add(ending === undefined ? 'the bodies of messages' : 'the bodies that the log truncated');
+  if (partial) findings.lacks.add(ending === undefined ? 'the bodies of messages' : TRUNCATED_BODIES);
   return partial ?? findings.skip(place, 'its message is not JSON', payload, t);
 }
 
@@ -92,7 +99,7 @@ function* recordsOf(file: SourceFile, findings: Findings): Generator<CaptureReco
   for (const entry of entriesOf(file)) {
     const { t, server } = entry;
     if (server === undefined) {
-      if (isFiller(entry.text) && !isOwnLog) continue;
+      if (entry.text.startsWith('```') || (isFiller(entry.text) && !isOwnLog)) continue;
       if (isOwnLog || count === 0) yield { t, from: 'server', kind: 'stderr', conn, raw: entry.text };
       else yield findings.skip(entry.place, 'it is no log entry', entry.text, t);
       continue;

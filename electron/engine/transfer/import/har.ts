@@ -3,7 +3,7 @@ import type { CaptureRecord } from '../../../../shared/capture/record.ts';
 import { plural } from '../../../../shared/format.ts';
 import { asArray, asObject, asString, type JsonObject } from '../../../../shared/json/value.ts';
 import type { Header } from '../../../../shared/servers/settings.ts';
-import { asDuration, parseInstant } from '../../../../shared/transfer/instants.ts';
+import { asDuration, asNumber, parseInstant } from '../../../../shared/transfer/instants.ts';
 import { endpointOf, type Exchange } from '../exchange.ts';
 import { recordsOfExchanges } from './exchanges.ts';
 import type { SourceFile } from './source-file.ts';
@@ -31,7 +31,7 @@ function chromeEventsOf(entry: JsonObject): { body: Buffer; eventTimes: (number 
     ({ eventName, data }) => `event: ${asString(eventName) ?? ''}\n${(data as string).replace(/^/gm, 'data: ')}\n\n`,
   );
   if (events.length === 0) return undefined;
-  return { body: Buffer.from(texts.join('')), eventTimes: events.map(({ time }) => asDuration(Number(time) * 1000)) };
+  return { body: Buffer.from(texts.join('')), eventTimes: events.map(({ time }) => asDuration(asNumber(time) * 1000)) };
 }
 
 function exchangeOf(entry: JsonObject): Exchange | undefined {
@@ -56,11 +56,11 @@ function exchangeOf(entry: JsonObject): Exchange | undefined {
     body: bytesOf(request.postData)?.toString(),
     error: asString(response._error),
     response:
-      typeof response.status === 'number' && response.status > 0
+      asNumber(response.status) > 0
         ? {
             t: Math.max(t, end - (asDuration(asObject(entry.timings).receive) ?? 0)),
             end,
-            status: response.status,
+            status: asNumber(response.status),
             statusText: asString(response.statusText) ?? '',
             headers: headersIn(response.headers),
             mimeType: asString(asObject(response.content).mimeType),

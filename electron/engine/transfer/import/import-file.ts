@@ -38,10 +38,12 @@ function sentencesOf(
 
 function* recordLines({ records }: Reading, start: number, scanner: SecretScanner): Generator<string> {
   let t = 0;
+  let conn = 1;
   let bytes = 0;
   for (const record of records) {
     if (!Number.isNaN(record.t)) t = toMicroseconds(record.t - start);
-    const line = `${JSON.stringify({ ...maskRecord(record, scanner), t })}\n`;
+    conn = record.conn ?? conn;
+    const line = `${JSON.stringify({ ...maskRecord(record, scanner), t, conn })}\n`;
     if ((bytes += Buffer.byteLength(line)) > MAX_CAPTURE_BYTES)
       throw new UsageError(`The import would be over ${formatBytes(MAX_CAPTURE_BYTES)}, the limit for a capture.`);
     yield line;

@@ -3,7 +3,7 @@ import type { CaptureRecord } from '../../../../shared/capture/record.ts';
 import { asObject, asString, isObject } from '../../../../shared/json/value.ts';
 import { compact } from '../../../../shared/json/write.ts';
 import type { Header } from '../../../../shared/servers/settings.ts';
-import { asDuration, parseInstant } from '../../../../shared/transfer/instants.ts';
+import { asDuration, asNumber, parseInstant } from '../../../../shared/transfer/instants.ts';
 import type { Exchange } from '../exchange.ts';
 import { recordsOfExchanges } from './exchanges.ts';
 import type { SourceFile } from './source-file.ts';
@@ -45,7 +45,8 @@ export async function importInspectorNetwork(file: SourceFile): Promise<() => Re
   const skipped: CaptureRecord[] = [];
   const exchanges: Exchange[] = [];
   for (const { place, span, value = {} } of file.entries((root) => root)) {
-    const { method, url, responseStatus } = value;
+    const { method, url } = value;
+    const status = asNumber(value.responseStatus);
     const t = parseInstant(value.timestamp);
     if (typeof method !== 'string' || typeof url !== 'string' || t === undefined) {
       skipped.push(findings.skip(place, 'it is no request with a time', span.raw, UNTIMED));
@@ -61,11 +62,11 @@ export async function importInspectorNetwork(file: SourceFile): Promise<() => Re
       body: asString(value.requestBody),
       error: asString(value.error),
       response:
-        typeof responseStatus === 'number' && responseStatus > 0
+        status > 0
           ? {
               t: end,
               end,
-              status: responseStatus,
+              status,
               statusText: asString(value.responseStatusText) ?? '',
               headers: headersIn(value.responseHeaders),
               body: body === undefined ? undefined : Buffer.from(body),

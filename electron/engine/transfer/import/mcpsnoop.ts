@@ -2,15 +2,15 @@
 import type { CaptureRecord } from '../../../../shared/capture/record.ts';
 import { JsonSpan } from '../../../../shared/json/span.ts';
 import { asArray, asObject, asString, type JsonObject, tryParse } from '../../../../shared/json/value.ts';
-import { parseInstant } from '../../../../shared/transfer/instants.ts';
-import { envelopeOf, partialFrame } from './partial.ts';
+import { asNumber, parseInstant } from '../../../../shared/transfer/instants.ts';
+import { envelopeOf, partialFrame, TRUNCATED_BODIES } from './partial.ts';
 import type { Line, SourceFile } from './source-file.ts';
 import { eventAt, Findings, frameAt, nameOf, type Reading, UNTIMED } from './source.ts';
 
 const DIRECTIONS: unknown[] = ['c2s', 's2c', 'stderr', 'meta'];
 
 function launchOf(meta: JsonObject, t: number, conn: number, findings: Findings): CaptureRecord {
-  const [command, ...args] = asArray(meta.command).map(String);
+  const [command, ...args] = asArray(meta.command).filter((word) => typeof word === 'string');
   const cwd = asString(meta.cwd) ?? '';
   if (command === undefined) return eventAt(t, conn, 'log', 'The session began.');
   findings.target ??= { transport: 'stdio', command, args, cwd, env: {}, inheritEnv: false };
@@ -32,7 +32,7 @@ function* recordsOfEnvelope(
   if (Number.isNaN(t)) findings.lacks.add('some times');
   if (isHttp) findings.lacks.add('HTTP heads').add('the URL');
   if (envelope.redacted) findings.lacks.add('the values that mcpsnoop redacted');
-  if (envelope.truncated) findings.lacks.add('the bodies that the log truncated');
+  if (envelope.truncated) findings.lacks.add(TRUNCATED_BODIES);
   if (typeof status === 'number' && status >= 400)
     yield eventAt(t, conn, 'log', `HTTP ${status} ${asString(envelope.auth_challenge) ?? ''}`.trim());
 
@@ -57,7 +57,7 @@ function* recordsOf(file: SourceFile, findings: Findings): Generator<CaptureReco
       continue;
     }
     const id = asString(envelope.session_id);
-    const seq = Number(envelope.seq);
+    const seq = asNumber(envelope.seq);
     const session = sessions.get(id) ?? { conn: sessions.size + 1, lines: 0, first: seq, last: seq };
     sessions.set(id, Object.assign(session, { lines: session.lines + 1, last: Math.max(session.last, seq) }));
     findings.name ??= nameOf(envelope.server_label);

@@ -4,6 +4,8 @@ import { tryParse } from '../../../../shared/json/value.ts';
 import { objectOf } from '../../../../shared/json/write.ts';
 import { frameAt } from './source.ts';
 
+export const TRUNCATED_BODIES = 'the bodies that the log truncated';
+
 export interface Envelope {
   /** Each as JSON text. */
   id?: string;

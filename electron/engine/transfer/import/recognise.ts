@@ -6,7 +6,7 @@ import { importHar } from './har.ts';
 import { importInspectorNetwork, importInspectorProtocol } from './inspector.ts';
 import { importJsonRpcLines } from './json-rpc-lines.ts';
 import { importMcpsnoop } from './mcpsnoop.ts';
-import { SourceFile } from './source-file.ts';
+import { isIndentedList, SourceFile } from './source-file.ts';
 import type { Importer } from './source.ts';
 
 export interface Format {
@@ -25,8 +25,8 @@ const JSON_RPC: Format = { name: 'JSON-RPC lines', importer: importJsonRpcLines 
 function formatOfJson(text: string, isLine: boolean): Format | undefined {
   try {
     const root = JsonSpan.of(text);
-    const [first] = root.type === 'array' ? root.children() : [root];
-    const has = (...keys: string[]): boolean => keys.every((key) => first?.get(key));
+    const [first, second] = root.type === 'array' ? root.children() : [root];
+    const has = (...keys: string[]): boolean => [first, second].some((one) => keys.every((key) => one?.get(key)));
     if (isLine)
       return has('session_id', 'direction')
         ? MCPSNOOP
@@ -45,6 +45,7 @@ function formatOfJson(text: string, isLine: boolean): Format | undefined {
 function formatOf({ beginning }: SourceFile): Format | undefined {
   const document = formatOfJson(beginning.replace(/^[ \t]*\/\/.*/gm, ''), false);
   if (document) return document;
+  if (isIndentedList(beginning)) return formatOfJson(beginning, true);
   const lines = beginning.split('\n');
   // A server's stderr in Claude's log may be JSON, so its entries are looked for first.
   if (lines.some((line) => line.search(CLAUDE_ENTRY) === 0)) return CLAUDE;

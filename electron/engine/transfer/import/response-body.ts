@@ -83,7 +83,10 @@ export async function bodyRecords(
   findings: Findings,
 ): Promise<CaptureRecord[]> {
   const { response } = exchange;
-  if (!response) return [];
+  if (!response) {
+    findings.lacks.add('some responses');
+    return [];
+  }
   const { body, status, headers, mimeType } = response;
   const isStream = /event-stream/i.test(headerIn(headers, 'content-type') ?? mimeType ?? '');
   if (!body?.length) {

@@ -5,11 +5,12 @@ import { formatBytes } from '../../../../shared/format.ts';
 import { strictJson } from '../../../../shared/json/jsonc.ts';
 import { JsonSpan } from '../../../../shared/json/span.ts';
 import { isObject, type JsonObject, syntaxProblem, tryParse } from '../../../../shared/json/value.ts';
+import { compact } from '../../../../shared/json/write.ts';
 import { MAX_CAPTURE_BYTES, MAX_FRAME_BYTES } from '../../../../shared/limits.ts';
 import { LineFile } from '../../capture/line-file.ts';
 import { UsageError } from '../../failure.ts';
 
-export const MAX_DOCUMENT_BYTES = 200_000_000;
+const MAX_DOCUMENT_BYTES = 200_000_000;
 const BEGINNING_BYTES = 1_000_000;
 /** Reading comments takes a tree of the whole text, and a file that someone annotated is small. */
 const MAX_COMMENTED_LENGTH = 10_000_000;
@@ -25,6 +26,9 @@ export interface Entry {
   /** Absent when it is not a whole JSON object. */
   value?: JsonObject;
 }
+
+/** Lines that were gathered into one list, as `jq -s` does. A batch is a list too, but on one line. */
+export const isIndentedList = (text: string): boolean => /^\s*\[[ \r]*\n\s*\{/.test(text);
 
 export class SourceFile {
   /** What is wrong with the file as a whole, though it can be read. */
@@ -42,11 +46,14 @@ export class SourceFile {
   /** Without the comments that may stand before the data. */
   get beginning(): string {
     const text = new TextDecoder().decode(this.file.read({ offset: 0, length: Math.min(this.size, BEGINNING_BYTES) }));
-    return text.replace(/^(?:\s*(?:#|\/\/).*\n){0,1000}/, '');
+    return text.replace(/^(?:\s*(?:#|\/\/|```).*\r?\n){0,1000}/, '');
   }
 
   *lines(): Generator<Line> {
     this.admit(MAX_CAPTURE_BYTES, 'a log');
+    const { beginning } = this;
+    if (beginning.trimEnd().includes('\r') && !beginning.includes('\n'))
+      throw new UsageError(`${this.path} ends its lines with a carriage return alone. Save it with LF or CRLF.`);
     let number = 0;
     for (let offset = 0; offset < this.size;) {
       const lines: Line[] = [];
@@ -66,9 +73,13 @@ export class SourceFile {
     }
   }
 
-  /** Without blank lines and comments. */
+  /** Without blank lines, comments, and the fence of a log that was copied from Markdown. */
   *dataLines(): Generator<Line> {
-    for (const line of this.lines()) if (!isFiller(line.text)) yield line;
+    if (isIndentedList(this.beginning)) {
+      for (const { place, span } of this.entries((root) => root)) yield { place, text: compact(span.raw) };
+      return;
+    }
+    for (const line of this.lines()) if (!isFiller(line.text) && !line.text.startsWith('```')) yield line;
   }
 
   /** The entries of a list in the document. Of a damaged document, as many as can be told apart. */
@@ -93,7 +104,7 @@ export class SourceFile {
 
   private mended(text: string): string {
     if (!syntaxProblem(text)) return text;
-    const data = text.replace(/^[ \t]*(?:#|\/\/).*/gm, '');
+    const data = text.replace(/^[ \t]*(?:#|\/\/|```).*/gm, '');
     try {
       if (text.length <= MAX_COMMENTED_LENGTH) return strictJson(data);
     } catch {

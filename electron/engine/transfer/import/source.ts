@@ -49,7 +49,7 @@ export function frameAt(t: number, conn: number, from: Side, raw: string): Captu
 export function eventAt(
   t: number,
   conn: number | undefined,
-  event: EventName | 'import' | 'log' | 'unreadable',
+  event: EventName | 'log' | 'unreadable',
   raw: string,
 ): CaptureRecord {
   return { t, from: 'tapline', kind: 'event', conn, event: event as EventName, raw };
