@@ -36,10 +36,10 @@ test('a URL is tapped from the window, and stopped there', async ({ ui, serve, c
   await ui.button('Add tap').click();
   await ui.page.getByRole('menuitem', { name: 'Tap a URL…' }).click();
   await ui.field('Server URL').fill(server.url);
-  await ui.field('Port').fill(new URL(server.url).port);
+  await ui.field('Port to listen on').fill(new URL(server.url).port);
   await ui.button('Start').click();
   await expect(ui.page.getByRole('alert')).toContainText('it is in use');
-  await ui.field('Port').fill('');
+  await ui.field('Port to listen on').fill('');
   await ui.button('Start').click();
   const address = await ui.page.getByRole('dialog', { name: 'The tap is listening' }).getByRole('code').innerText();
   await ui.button('Done').click();

@@ -20,7 +20,7 @@ function Facts({ session: { server, path, overview } }: { session: Session }): R
       {isRecording && (
         <span className="line">
           <i className="dot failed" />
-          Recording
+          {tap?.address && bytes === 0 ? 'Waiting for a host at' : 'Recording'}
         </span>
       )}
       {tap?.address && <TapAddress address={tap.address} />}

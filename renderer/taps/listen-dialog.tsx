@@ -55,7 +55,7 @@ export function ListenDialog(): ReactNode {
         />
       </label>
       <label className="labelled">
-        Port
+        Port to listen on
         <input
           className="field mono"
           type="number"

@@ -149,7 +149,9 @@ export class SessionTracker {
     if (steps?.get('Connect')?.outcome !== 'waiting' || record.from === 'client') return;
     const { connect, tls } = asObject(asObject(record.data).ms);
     const ms = Number(tls ?? connect) || 0;
-    const detail = record.part === 'error' ? 'failed' : `${formatDuration(ms)}${tls ? ' with TLS' : ''}`;
+    const took =
+      connect === undefined && tls === undefined ? 'connected' : `${formatDuration(ms)}${tls ? ' with TLS' : ''}`;
+    const detail = record.part === 'error' ? 'failed' : took;
     steps.set('Connect', { name: 'Connect', outcome: record.part === 'error' ? 'failed' : 'ok', detail, ms, row });
   }
 

@@ -1,5 +1,6 @@
 /** Writes down one exchange of an HTTP tap, in the records that Tapline's own requests leave. */
 import type { IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
 import type { HttpPart, Side } from '../../../shared/capture/record.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
@@ -19,6 +20,7 @@ const RETRIED = new Set([307, 308, 401, 403]);
 
 export class ExchangeLog {
   private readonly began: number;
+  private readonly ms: Record<string, number> = {};
   private readonly socket: object;
   private readonly requestBody: BodyLog;
   private responseBody: BodyLog | undefined;
@@ -44,8 +46,13 @@ export class ExchangeLog {
     this.requestBody = new BodyLog(log.tape, request, { onEnd: (...args) => this.recordRequest(...args) });
   }
 
+  connecting(socket: Socket): void {
+    socket.once('connect', () => this.mark('connect')).once('secureConnect', () => this.mark('tls'));
+  }
+
   answered(answer: IncomingMessage): void {
     const address = answer.socket.remoteAddress;
+    this.mark('firstByte');
     this.requestBody.end();
     this.log.tape.later((t) => this.recordHead(answer, address, t));
     const isStream = answer.statusCode! < 300 && contentTypeOf(answer.headers) === 'text/event-stream';
@@ -62,6 +69,10 @@ export class ExchangeLog {
 
   abandoned(): void {
     this.cutShort({ by: 'host' });
+  }
+
+  private mark(moment: string): void {
+    this.ms[moment] = Number((this.log.tape.now() - this.began).toFixed(3));
   }
 
   private cutShort(cut: ExchangeLog['cut']): void {
@@ -136,7 +147,7 @@ export class ExchangeLog {
     const head = this.log.head(`HTTP/${httpVersion} ${status} ${statusMessage}`, pairsOf(rawHeaders));
     this.writePart(t, 'server', 'head', head, {
       status,
-      ms: { firstByte: Number((t - this.began).toFixed(3)) },
+      ms: this.ms,
       address,
     });
     const session = headers['mcp-session-id'];

@@ -80,6 +80,7 @@ function forward(
   request.pipe(outgoing);
   const exchange = new ExchangeLog(log, request, path, headers);
   let isAnswered = false;
+  outgoing.on('socket', (socket) => outgoing.reusedSocket || exchange.connecting(socket));
   outgoing.on('response', (answer) => {
     isAnswered = true;
     try {
