@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import path from 'node:path';
+import { moveAside } from '../electron/engine/capture/move-aside.ts';
 import { CaptureFile } from '../electron/engine/capture/capture-file.ts';
 import { readHeader } from '../electron/engine/capture/header.ts';
 import { reasonOf, UsageError } from '../electron/engine/failure.ts';
@@ -16,12 +16,7 @@ function makeRoom(file: string): void {
   } catch {
     throw new Error('it exists and is not a capture that this Tapline wrote');
   }
-  const { dir, name, ext } = path.parse(file);
-  const numbered = (n: number): string => path.join(dir, `${name}.${n}${ext}`);
-  let n = 1;
-  while (fs.existsSync(numbered(n))) n++;
-  fs.renameSync(file, numbered(n));
-  warn(`The earlier ${file} is now ${numbered(n)}.`);
+  warn(`The earlier ${file} is now ${moveAside(file)}.`);
 }
 
 /** Opens the file that `--record` names. */

@@ -18,6 +18,7 @@ import { splitAssignment } from '../shared/servers/command-line.ts';
 import { type AnswerFlags, terminalAsker } from './answers.ts';
 import { exit, type ExitCode, maskStderr, status, warn } from './output.ts';
 import { recordTo } from './record-to.ts';
+import { withSecretsOf } from '../electron/engine/servers/unmask.ts';
 
 export interface SessionFlags extends TargetFlags, AnswerFlags {
   json?: boolean;
@@ -49,12 +50,23 @@ function withSecrets({ settings: { target }, secrets = {} }: ResolvedTarget, fla
   return { target, secrets: { ...secrets, ...Object.fromEntries(labels.map((label) => [label, valueOf(label)!])) } };
 }
 
-export interface Work extends Pick<ConnectionOptions, 'onNotification' | 'onFrame'> {
+export interface Work<Given = Connection> extends Pick<ConnectionOptions, 'onNotification' | 'onFrame'> {
   onTarget?(resolved: ResolvedTarget): void;
-  run(connection: Connection, interrupted: AbortSignal): Promise<ExitCode>;
+  run(given: Given, interrupted: AbortSignal): Promise<ExitCode>;
 }
 
-export async function withServer(flags: SessionFlags, words: string[], work: Work): Promise<ExitCode> {
+export interface Launcher {
+  recorder: Recorder;
+  /** Ends the connection before, if there is one. */
+  connect(options?: Partial<ConnectionOptions>): Promise<Connection>;
+  unmask(json: string): string;
+}
+
+export function withServer(flags: SessionFlags, words: string[], work: Work): Promise<ExitCode> {
+  return withTarget(flags, words, { ...work, run: async ({ connect }, interrupted) => work.run(await connect(), interrupted) });
+}
+
+export async function withTarget(flags: SessionFlags, words: string[], work: Work<Launcher>): Promise<ExitCode> {
   const resolved = await resolveTarget(flags, words, process.cwd());
   if (!resolved) throw new UsageError('Name the server: put its command after --, or use --url URL or --server NAME.');
   work.onTarget?.(resolved);
@@ -73,7 +85,9 @@ export async function withServer(flags: SessionFlags, words: string[], work: Wor
 
   let hasWarnedOfNoise = false;
   const quirks = new Set<string>();
-  const connection = new Connection({
+  let slowStart: NodeJS.Timeout | undefined;
+  let connection: Connection | undefined;
+  const options: ConnectionOptions = {
     settings,
     recorder,
     fromTerminal: true,
@@ -104,7 +118,7 @@ export async function withServer(flags: SessionFlags, words: string[], work: Wor
         );
       hasWarnedOfNoise = true;
     },
-  });
+  };
   const interrupted = new AbortController();
   let running: Promise<unknown> | undefined;
   let interruption: Promise<never> | undefined;
@@ -117,7 +131,7 @@ export async function withServer(flags: SessionFlags, words: string[], work: Wor
         CANCEL_GRACE_MS,
         running.catch(() => {}),
       );
-    await connection.close(reason);
+    await connection?.close(reason);
     await recorder.close();
   };
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
@@ -127,11 +141,17 @@ export async function withServer(flags: SessionFlags, words: string[], work: Wor
     );
   }
 
-  const slowStart = setTimeout(status, SLOW_START_MS, `Waiting for ${settings.name} to answer…`);
-  try {
-    await connection.open().finally(() => clearTimeout(slowStart));
+  const connect: Launcher['connect'] = async (more) => {
+    await connection?.close('Restarting.');
+    interrupted.signal.throwIfAborted();
+    slowStart = setTimeout(status, SLOW_START_MS, `Waiting for ${settings.name} to answer…`);
+    await (connection = new Connection({ ...options, ...more })).open().finally(() => clearTimeout(slowStart));
     status();
-    return await (running = work.run(connection, interrupted.signal));
+    return connection;
+  };
+  const unmask = (json: string): string => withSecretsOf(concealTarget(settings.target), masker, json);
+  try {
+    return await (running = work.run({ recorder, connect, unmask }, interrupted.signal));
   } catch (error) {
     if (error instanceof Failure && !interruption)
       error.fix = (await import('./advice.ts')).adviceOn(concealTarget(settings.target).target, excerpt.records);

@@ -2,6 +2,7 @@
 import { asObject, isObject, type JsonObject } from '../json/value.ts';
 import { objectOf } from '../json/write.ts';
 import { listOfMethod } from './catalog.ts';
+import type { JsonSpan } from '../json/span.ts';
 
 export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
 
@@ -36,3 +37,10 @@ export function missingModernFields(method: string, result: JsonObject): string[
 
 export const offers = (capabilities: JsonObject, ...path: string[]): boolean =>
   Boolean(path.reduce<unknown>((value, key) => asObject(value)[key], capabilities));
+
+export const isReadOnlyTool = (tool: JsonSpan | undefined): boolean => tool?.get('annotations')?.get('readOnlyHint')?.raw === 'true';
+
+/** The methods of the protocol that change nothing outside their own session. */
+export const onlyReads = (method: string): boolean =>
+  listOfMethod(method) !== undefined ||
+  /^(?:initialize|server\/discover|ping|resources\/(?:read|(?:un)?subscribe)|prompts\/get|completion\/complete|logging\/setLevel|tasks\/(?:get|list|result)|notifications\/roots\/list_changed)$/.test(method);

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import type { Member } from '../../../shared/json/write.ts';
 import type { Asker } from '../../../shared/protocol/asks.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
-import { type Era, META, MODERN_REVISION, REVISIONS } from '../../../shared/protocol/revisions.ts';
+import { type Era, LEGACY_REVISIONS, META, MODERN_REVISION, REVISIONS } from '../../../shared/protocol/revisions.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { ClientSettings, ServerSettings } from '../../../shared/servers/settings.ts';
 import type { SignInPatience } from '../auth/authorizer.ts';
@@ -14,9 +14,12 @@ import type { HttpTransport } from '../transports/http.ts';
 import type { StdioOptions } from '../transports/stdio.ts';
 import type { Ending, Transport, TransportListener } from '../transports/transport.ts';
 import { type Agreement, Handshake, modernMeta } from './handshake.ts';
-import { Inputs } from './inputs.ts';
+import { Inputs, type Resolution } from './inputs.ts';
 import { KnownTools } from './known-tools.ts';
 import { Peer, type Reply, type RequestOptions } from './peer.ts';
+import type { EventName } from '../../../shared/capture/record.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
+import { type Client, featuresIn, type RecordedClient } from '../../../shared/protocol/client-profile.ts';
 
 export interface ConnectionOptions {
   settings: ServerSettings;
@@ -27,6 +30,10 @@ export interface ConnectionOptions {
   signInPatience?: SignInPatience;
   /** The era that this server spoke last time. */
   knownEra?: Era;
+  /** Tapline stands in for this client: its name, its capabilities, and its revision if the server has it. */
+  recordedClient?: RecordedClient;
+  /** Answers a question of the server's before the user is asked. */
+  answerFirst?(method: string, params: string): Resolution | undefined;
   onLaunch?(pid: number | undefined): void;
   onNotification?(message: Message, text: () => string): void;
   onFrame?(piece: LinePiece): void;
@@ -48,7 +55,7 @@ export class Connection {
   readonly inputs: Inputs;
   /** Called at each reply, which shows that the server can be reached. */
   onReply: (() => void) | undefined;
-  private client: ClientSettings | undefined;
+  private client: Client | undefined;
   private conn = 0;
   private launching: Promise<unknown> | undefined;
   private transport: Transport | undefined;
@@ -62,10 +69,12 @@ export class Connection {
   private readonly closing = new AbortController();
 
   constructor(private readonly options: ConnectionOptions) {
-    this.client = options.settings.client;
+    const { settings: { client }, recordedClient: recorded } = options;
+    this.client = recorded ? { ...client, features: featuresIn(recorded.capabilities), recorded } : client;
     this.inputs = new Inputs(
       () => this.client,
       (ask, signal) => this.peer!.hold(options.ask(ask, signal)),
+      options.answerFirst,
     );
     setMaxListeners(0, this.closed);
   }
@@ -135,7 +144,7 @@ export class Connection {
   sendBytes(bytes: Buffer, onLost?: (failure: Failure) => void): void {
     this.transport?.send(bytes, (failure, id) => {
       if (id !== undefined) this.giveUp(id, failure);
-      else this.options.recorder.event(this.conn, 'warning', failure.message);
+      else this.event('warning', failure.message);
       onLost?.(failure);
     });
   }
@@ -155,7 +164,7 @@ export class Connection {
 
   /** Puts a failure of the whole connection on the timeline. */
   report(failure: Failure): void {
-    this.options.recorder.event(this.conn, 'failure', failure.message, {
+    this.event('failure', failure.message, {
       stage: failure.stage,
       evidence: failure.evidence,
     });
@@ -163,7 +172,7 @@ export class Connection {
 
   /** Marks what the peer is not waiting on: a call between two of its requests, or a request sent as bytes. */
   giveUp(id: string, { stage, message, evidence }: Failure): void {
-    this.options.recorder.event(this.conn, 'unanswered', message, {
+    this.event('unanswered', message, {
       id,
       evidence,
       cancelled: stage === 'cancelled' || undefined,
@@ -192,8 +201,12 @@ export class Connection {
       await this.peer!.request('logging/setLevel', JSON.stringify({ level }));
   }
 
+  event(name: EventName, text: string, data?: JsonObject): void {
+    this.options.recorder.event(this.conn, name, text, data);
+  }
+
   warn(text: string): void {
-    this.options.recorder.event(this.conn, 'warning', text);
+    this.event('warning', text);
     this.options.onWarning?.(text);
   }
 
@@ -227,14 +240,16 @@ export class Connection {
     const {
       settings: { protocol },
       knownEra,
+      recordedClient,
     } = this.options;
     const handshake = await this.launch();
     if (protocol === MODERN_REVISION) return handshake.modern();
     if (protocol !== 'auto') return handshake.legacy(protocol);
-    // A probe over HTTP costs one round trip and harms nothing, so it is never skipped.
-    if (this.isHttp) return handshake.eitherOverHttp();
-    if (knownEra === 'legacy') {
-      return handshake.legacy().catch(async (error: unknown) => {
+    const recorded = LEGACY_REVISIONS.find((revision) => revision === recordedClient?.revision);
+    // A probe over HTTP costs one round trip and harms nothing, so only a replay skips it.
+    if (this.isHttp && !recorded) return handshake.eitherOverHttp();
+    if (recorded || (knownEra === 'legacy' && !recordedClient)) {
+      return handshake.legacy(recorded).catch(async (error: unknown) => {
         if (!(error instanceof Failure && error.stage === 'handshake')) throw error;
         // It may have moved to the modern era since. If not, the first refusal is the one to tell.
         return handshake.modern().catch(() => Promise.reject(error));

@@ -30,11 +30,14 @@ export class Inputs {
   constructor(
     private readonly client: () => ClientSettings | undefined,
     private readonly ask: Asker,
+    private readonly answerFirst?: (method: string, params: string) => Resolution | undefined,
   ) {}
 
   /** What was not announced is refused, as a host without it would. */
   async resolve(method: string, params: string, signal: AbortSignal, during?: string): Promise<Resolution> {
     const has = (feature: Feature): boolean => announces(this.client(), feature);
+    const given = this.answerFirst?.(method, params);
+    if (given) return given;
     if (method === 'ping') return { result: '{}' };
     if (method === 'roots/list' && has('roots'))
       return { result: JSON.stringify({ roots: (this.client()?.roots ?? []).map(rootOf) }) };

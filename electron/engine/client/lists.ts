@@ -6,7 +6,7 @@ import { describeError } from '../../../shared/protocol/message.ts';
 import { Failure } from '../failure.ts';
 import type { Connection } from './connection.ts';
 import type { Agreement } from './handshake.ts';
-import type { Reply } from './peer.ts';
+import type { Reply, RequestOptions } from './peer.ts';
 
 const MAX_SAME_PAGES = 3;
 
@@ -16,17 +16,22 @@ export interface Listing {
   failure?: Failure;
 }
 
+export interface ListOptions extends Pick<RequestOptions, 'onSent'> {
+  /** Stops after this many. */
+  pages?: number;
+}
+
 export function declaredLists({ capabilities }: Agreement): ListName[] {
   return LIST_NAMES.filter((list) => capabilities[LISTS[list].capability]);
 }
 
-export async function fetchList(connection: Connection, list: ListName): Promise<Listing> {
-  const listing = await fetchPages(connection, list);
+export async function fetchList(connection: Connection, list: ListName, options: ListOptions = {}): Promise<Listing> {
+  const listing = await fetchPages(connection, list, options);
   if (list === 'tools') connection.tools.set(listing.pages);
   return listing;
 }
 
-async function fetchPages(connection: Connection, list: ListName): Promise<Listing> {
+async function fetchPages(connection: Connection, list: ListName, { onSent, pages: most }: ListOptions): Promise<Listing> {
   const { method } = LISTS[list];
   const pages: Reply[] = [];
   const cursors = new Set<string>();
@@ -40,7 +45,7 @@ async function fetchPages(connection: Connection, list: ListName): Promise<Listi
   for (let cursor: string | undefined; ;) {
     let reply: Reply;
     try {
-      reply = await connection.request(method, cursor && `{"cursor":${cursor}}`);
+      reply = await connection.request(method, cursor && `{"cursor":${cursor}}`, { onSent });
     } catch (error) {
       if (error instanceof Failure) return { pages, failure: error };
       throw error;
@@ -50,7 +55,7 @@ async function fetchPages(connection: Connection, list: ListName): Promise<Listi
     pages.push(reply);
     // An empty string is a cursor like any other.
     const next = reply.body.nextCursor;
-    if (next === undefined || next === null) return { pages };
+    if (next === undefined || next === null || pages.length === most) return { pages };
     cursor = typeof next === 'string' ? JSON.stringify(next) : reply.value().get('nextCursor')!.raw;
     if (cursors.has(cursor)) return refuse(`gave the cursor ${cursor} twice, so it would never end`);
     const items = reply.value().get(list)?.raw ?? '';

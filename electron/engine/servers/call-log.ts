@@ -9,6 +9,7 @@ import { dataFolder } from '../data-folder.ts';
 import { callsFileOf, keyOfCall, readCalls } from './calls-file.ts';
 import type { KeptValues } from './kept-values.ts';
 import type { SavedServer } from './store.ts';
+import { isReadOnlyTool } from '../../../shared/protocol/calls.ts';
 
 const KEPT_RUNS = 50;
 
@@ -61,7 +62,7 @@ export class CallLog {
     const { calls, problems } = readCalls(file);
     const entries = calls.map((call) => {
       const key = keyOfCall(call.tool, call.arguments);
-      const isReadOnly = tools?.find(call.tool)?.get('annotations')?.get('readOnlyHint')?.raw === 'true';
+      const isReadOnly = isReadOnlyTool(tools?.find(call.tool));
       const runs = this.runsOf(call.tool).filter((run) => run.key === key);
       return {
         ...call,

@@ -3,13 +3,14 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../shared/json/value.ts';
 import { type Concealed, concealTarget, missingSecrets, revealTarget } from '../../../shared/secrets/conceal.ts';
-import { labelsIn, type Masker, placeholderOf, type Secrets, unmaskJson } from '../../../shared/secrets/masker.ts';
+import type { Masker, Secrets } from '../../../shared/secrets/masker.ts';
 import type { ServerSettings, Target } from '../../../shared/servers/settings.ts';
 import type { Login, LoginStore } from '../auth/login.ts';
 import { maskerFor } from '../capture/target-masker.ts';
 import { reasonOf } from '../failure.ts';
 import { type SavedServer, saveServer } from './store.ts';
 import { type Keychain, seal, unseal } from './vault.ts';
+import { withSecretsOf } from './unmask.ts';
 
 export interface RecordHost {
   keychain?: Keychain;
@@ -107,20 +108,9 @@ export class ServerRecord {
     this.host.changed();
   }
 
-  /**
-   * The window knows a server only as it was recorded, so a name or a choice may hold a placeholder.
-   * What OAuth uses is never put back: a server could name it, and be sent it.
-   */
+  /** The window knows a server only as it was recorded, so a name or a choice may hold a placeholder. */
   unmask(json: string): string {
-    const { target, secrets } = this.concealed;
-    const known =
-      target.transport === 'http' ? concealTarget({ ...target, oauth: {} }, {}, secrets).secrets : this.masker.secrets;
-    const unknown = labelsIn(json).find((label) => !Object.hasOwn(known, label));
-    if (unknown)
-      throw new Error(
-        `Nothing was sent: ${placeholderOf(unknown)} stands for no secret that this server may be given. Type the value in its place.`,
-      );
-    return unmaskJson(json, known);
+    return withSecretsOf(this.concealed, this.masker, json);
   }
 
   private get concealed(): Concealed {

@@ -1,0 +1,101 @@
+import fs from 'node:fs';
+import { createInterface } from 'node:readline/promises';
+import { readHeader } from '../electron/engine/capture/header.ts';
+import { replaceKeeping } from '../electron/engine/capture/move-aside.ts';
+import { CaptureReader } from '../electron/engine/capture/reader.ts';
+import { Failure, UsageError } from '../electron/engine/failure.ts';
+import { Comparison } from '../electron/engine/replay/comparison.ts';
+import { baselineProblem, nameAt } from '../electron/engine/replay/reported.ts';
+import { Runner } from '../electron/engine/replay/runner.ts';
+import { Script } from '../electron/engine/replay/script.ts';
+import type { Pace } from '../shared/api/replay.ts';
+import { formatCount, oneLine, plural } from '../shared/format.ts';
+import { labelOf } from '../shared/replay/changes.ts';
+import { checkIgnored, printComparison, type ReportFlags, scriptAt } from './compared.ts';
+import { EXIT, type ExitCode, status, warn } from './output.ts';
+import { scratchCapture } from './scratch.ts';
+import { type Launcher, type SessionFlags, withTarget } from './session.ts';
+
+export interface ReplayFlags extends SessionFlags, ReportFlags {
+  allowWrites?: boolean;
+  filter?: string;
+  pace: Pace;
+  accept?: boolean;
+}
+
+const PROGRESS_PAUSE_MS = 1000;
+
+/** Reads on as the run is recorded. */
+function growing(file: string): Script {
+  let reader: CaptureReader | undefined;
+  return new Script(() => {
+    reader ??= new CaptureReader(file);
+    while (reader.offset < reader.file.stat().size && reader.advance());
+    return reader;
+  });
+}
+
+function progressPrinter(): (done: number, total: number) => void {
+  let printedAt = performance.now();
+  return (done, total) => {
+    if (performance.now() - printedAt < PROGRESS_PAUSE_MS) return;
+    printedAt = performance.now();
+    status(`Replayed ${formatCount(done)} of ${formatCount(total)}`);
+  };
+}
+
+async function askToSend(label: string, signal: AbortSignal): Promise<void> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  await terminal.question(`Enter sends ${oneLine(label, 200)} `, { signal }).finally(() => terminal.close());
+}
+
+export async function replay(file: string, flags: ReplayFlags, words: string[]): Promise<ExitCode> {
+  checkIgnored(flags);
+  if (flags.pace === 'step' && !process.stdin.isTTY) throw new UsageError('--pace step needs a terminal.');
+  const before = await scriptAt(file);
+  if (flags.accept) readHeader(file);
+  if (flags.record && fs.existsSync(flags.record) && fs.realpathSync(flags.record) === fs.realpathSync(file))
+    throw new UsageError('--record names the capture that is replayed. To replace it, use --accept.');
+  const record = flags.record ?? scratchCapture();
+  const comparison = new Comparison(before, growing(record));
+  const plan = comparison.plan({ filter: flags.filter ?? '', without: [] });
+  if (plan.length === 0)
+    throw new UsageError(comparison.steps.length > 0 ? 'No request matches --filter.' : `${file} has no request to replay.`);
+
+  const run = async ({ connect, recorder, unmask }: Launcher, signal: AbortSignal): Promise<ExitCode> => {
+    const turns = plan.filter(({ isHandshake }) => !isHandshake).toReversed();
+    const runner = new Runner(plan, flags.pace, {
+      referee: {
+        opening: async (index) => comparison.opening(index),
+        prepare: async (index) => comparison.prepare(index),
+        settle: async (...args) => comparison.settle(...args),
+        judge: async (...args) => comparison.judge(...args),
+      },
+      recorder,
+      unmask,
+      signal,
+      // Capabilities that the user names take the place of the recorded client's.
+      connect: (options) => connect(flags.capabilities ? { ...options, recordedClient: undefined } : options),
+      mayWrite: () => flags.allowWrites === true,
+      turn: flags.pace === 'step' ? (): Promise<void> => askToSend(labelOf(nameAt(comparison, turns.pop()!.index)), signal) : undefined,
+      progress: progressPrinter(),
+    });
+    const failure = await runner.run().then(
+      () => runner.failure,
+      (error: unknown) => (error instanceof Failure ? error : Promise.reject(error)),
+    );
+    status();
+    if (signal.aborted) return EXIT.found;
+    for (const { index } of plan) if (!comparison.outcomes.has(index)) comparison.settle(index, 'failed', `It was not sent. ${failure?.message}`);
+    const { changed, failed, skipped } = printComparison(comparison, 'replay', file, flags);
+    if (skipped > 0) warn(`${plural(skipped, 'request')} that may write ${skipped === 1 ? 'was' : 'were'} not sent. --allow-writes sends them.`);
+    if (failure) throw failure;
+    return changed + failed > 0 ? EXIT.found : EXIT.fine;
+  };
+  const code = await withTarget({ ...flags, record }, words, { run });
+  if (!flags.accept) return code;
+  const problem = baselineProblem(comparison);
+  if (problem) throw new UsageError(`${file} is unchanged. ${problem} To keep this run as it is, use --record.`);
+  warn(`${file} now holds the new results. The earlier one is ${await replaceKeeping(file, record)}.`);
+  return EXIT.fine;
+}

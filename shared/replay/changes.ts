@@ -1,0 +1,66 @@
+/** What a replay found, in a form that both fronts show. */
+import { clip } from '../format.ts';
+
+/** Why a change is not counted. */
+export const ASIDE = {
+  time: 'a fresh timestamp',
+  id: 'a generated id',
+  carried: 'minted earlier in the run',
+  identity: "the server's name or version",
+  era: 'differs between the eras',
+  ignored: 'ignored',
+} as const;
+
+export type Aside = keyof typeof ASIDE;
+
+export interface Change {
+  pointer: string;
+  /** Where the text of a result repeats this part of its structuredContent. */
+  twin?: string;
+  /** JSON text, cut down around what differs. Absent where that side has no value. */
+  before?: string;
+  after?: string;
+  aside?: Aside;
+}
+
+export type Verdict = 'same' | 'changed' | 'skipped' | 'failed' | 'not compared';
+
+export interface StepName {
+  index: number;
+  method: string;
+  /** The tool, prompt or URI. */
+  subject: string;
+}
+
+export interface StepResult {
+  verdict: Verdict;
+  /** Why it was skipped, failed or could not be compared. */
+  reason?: string;
+  changes: Change[];
+  msBefore?: number;
+  msAfter?: number;
+}
+
+export const labelOf = ({ method, subject }: Omit<StepName, 'index'>): string => `${method} ${subject}`.trim();
+
+const SHOWN_LENGTH = 400;
+const LEAD_LENGTH = 80;
+
+/** Where two texts stop and start being the same. */
+export function differingPart(before: string, after: string): { head: number; tail: number } {
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  let tail = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { head, tail };
+}
+
+/** Both texts from just before their first difference. They are copies, since a slice would keep its whole frame in memory. */
+export function excerptsOf(before: string | undefined, after: string | undefined): Pick<Change, 'before' | 'after'> {
+  const isLong = Math.max(before?.length ?? 0, after?.length ?? 0) > SHOWN_LENGTH;
+  const from = isLong ? Math.max(0, differingPart(before ?? '', after ?? '').head - LEAD_LENGTH) : 0;
+  const excerpt = (text: string | undefined): string | undefined =>
+    text && [...(from > 0 ? '…' : '') + clip(text.slice(from), SHOWN_LENGTH)].join('');
+  return { before: excerpt(before), after: excerpt(after) };
+}
