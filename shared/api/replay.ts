@@ -11,7 +11,7 @@ export interface ReplayRequest {
   protocol: 'auto' | Revision;
   pace: Pace;
   filter: string;
-  /** Steps that match the filter, and are left out all the same. */
+  /** The rows of steps that match the filter, and are left out all the same. */
   without: number[];
   /** The tools that may be called though they are not read-only. */
   allowed: string[];
@@ -24,6 +24,8 @@ export interface StepQuery {
 }
 
 export interface StepRow extends StepName, Partial<Omit<StepResult, 'changes'>> {
+  /** Absent when only the other capture has it. */
+  row?: number;
   /** Its arguments, in brief. */
   hint: string;
   isHandshake: boolean;
@@ -59,6 +61,8 @@ export interface Side {
 
 export interface StepDetail extends StepName {
   result?: StepResult;
+  /** How many changes are left out of it. */
+  moreChanges: number;
   before?: Side;
   after?: Side;
 }

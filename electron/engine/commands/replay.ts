@@ -1,7 +1,101 @@
-import type { ReplayCommands } from '../../../shared/api/replay.ts';
-import type { Workspace } from '../workspace.ts';
-import type { Handlers } from './handlers.ts';
+import * as z from 'zod/mini';
+import { PACES, type ReplayCommands, type ReplayStatus } from '../../../shared/api/replay.ts';
+import { REVISIONS } from '../../../shared/protocol/revisions.ts';
+import { readHeader } from '../capture/header.ts';
+import { replaceKeeping } from '../capture/move-aside.ts';
 
-export function replayCommands(_workspace: Workspace): Handlers<ReplayCommands> {
-  return {};
+import type { Workspace } from '../workspace.ts';
+import { type Handlers, index, text } from './handlers.ts';
+
+const texts = z.array(text);
+const PROGRESS_PAUSE_MS = 30;
+
+export function replayCommands(workspace: Workspace): Handlers<ReplayCommands> {
+  const { background, library, servers, replays } = workspace;
+  const diffs = new Map<string, ReplayStatus>();
+  const statusOf = (path: string): ReplayStatus | undefined => replays.get(path)?.status ?? diffs.get(path);
+  const nameOf = (path: string): string => library.get(workspace.checkedCapture(path))!.name;
+  let due: NodeJS.Timeout | undefined;
+  const progressed = (): void => {
+    due ??= setTimeout(() => {
+      due = undefined;
+      workspace.emit({ type: 'replay' });
+    }, PROGRESS_PAUSE_MS);
+  };
+  const recorded = (capture: string): void => {
+    library.update(capture);
+    workspace.changed();
+  };
+  const clear = async (path: string): Promise<void> => {
+    await replays.get(path)?.stop();
+    replays.delete(path);
+    diffs.delete(path);
+    await background.worker.clearReplay(path);
+    progressed();
+  };
+  /** A run whose capture was deleted can show nothing more. */
+  const current = async (path: string): Promise<string> => {
+    const status = statusOf(workspace.checkedCapture(path));
+    if (status && !library.has(status.capture)) await clear(path);
+    return path;
+  };
+  const accept = async (path: string): Promise<{ path: string; kept: string }> => {
+    const status = replays.get(path)?.status;
+    if (status?.state !== 'done') throw new Error('Only a replay that ran to its end can be accepted.');
+    const problem = await background.worker.baselineProblem(path);
+    if (problem) throw new Error(`${problem} Choose and allow them, or trim the capture first.`);
+    await clear(path);
+    // History points into Tapline's own captures, so those are never replaced.
+    if (!library.get(path)!.external) {
+      await workspace.renameCapture(status.capture, `${nameOf(path).replace(/ baseline$/, '')} baseline`);
+      return { path: status.capture, kept: path };
+    }
+    readHeader(path);
+    await background.worker.close(path);
+    const kept = await replaceKeeping(path, status.capture);
+    recorded(path);
+    workspace.emit({ type: 'capture', path });
+    return { path, kept };
+  };
+  return {
+    replayStatus: [z.tuple([text]), async (path) => statusOf(await current(path)) ?? null],
+    replaySteps: [
+      z.tuple([text, z.object({ filter: text, onlyChanged: z.boolean(), ignored: texts }), index, index.check(z.lte(1000))]),
+      async (path, ...args) => background.worker.replaySteps(await current(path), ...args),
+    ],
+    replayStep: [z.tuple([text, index, texts]), async (path, ...args) => background.worker.replayStep(await current(path), ...args)],
+    startReplay: [
+      z.tuple([
+        text,
+        z.object({ server: text, protocol: z.enum(['auto', ...REVISIONS]), pace: z.enum(PACES), filter: text, without: z.array(index), allowed: texts }),
+      ]),
+      async (path, request) => {
+        const name = `${nameOf(path)} replay`;
+        const { WindowReplay } = await import('../replay/window-replay.ts');
+        while (statusOf(path)) await clear(path);
+        const host = { background, fromTerminal: workspace.options.fromTerminal, progressed, recorded };
+        const replay = new WindowReplay(path, name, servers.get(request.server), request, host);
+        replays.set(path, replay);
+        progressed();
+      },
+    ],
+    steerReplay: [
+      z.tuple([text, z.enum(['next', 'continue', 'stop', 'clear'])]),
+      (path, action) => (action === 'clear' ? clear(path) : action === 'stop' ? replays.get(path)?.stop() : replays.get(path)?.advance(action === 'continue')),
+    ],
+    diffCaptures: [
+      z.tuple([text, text]),
+      async (path, other) => {
+        await clear(workspace.checkedCapture(path));
+        const status: ReplayStatus = { state: 'running', capture: workspace.checkedCapture(other), isDiff: true, done: 0, total: 0 };
+        diffs.set(path, status);
+        await background.worker.diffCaptures(path, other).finally(() => {
+          status.state = 'done';
+          progressed();
+        });
+      },
+    ],
+    acceptReplay: [z.tuple([text]), accept],
+    replayReport: [z.tuple([text, texts]), (path, ignored) => background.worker.replayReport(path, nameOf(path), ignored)],
+  };
 }

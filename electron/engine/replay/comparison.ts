@@ -12,7 +12,7 @@ import { type Opening, openingOf, prepare, type PreparedStep } from './prepare.t
 import { Provenance } from './provenance.ts';
 import type { Script, Step } from './script.ts';
 
-/** Steps that match a timeline filter, less some by their index. */
+/** Steps that match a timeline filter, less some by their row. */
 export interface Choice {
   filter: string;
   without: number[];
@@ -83,7 +83,7 @@ export class Comparison {
   plan({ filter, without }: Choice): PlannedStep[] {
     const left = new Set(without);
     const all = this.matching(filter);
-    const chosen = all.filter((index) => !left.has(index) && this.steps[index]!.kind !== 'handshake');
+    const chosen = all.filter((index) => !left.has(this.steps[index]!.rows[0]!) && this.steps[index]!.kind !== 'handshake');
     return (left.size === 0 ? all : this.withHandshakes(chosen)).map((index) => {
       const step = this.steps[index]!;
       return Object.assign(this.before.spanOf(step), { index, isHandshake: step.kind === 'handshake' });

@@ -114,16 +114,16 @@ export class ManagedServer {
     return this.session;
   }
 
+  checkStartable(): void {
+    const { isApproved, missingSecrets: [missing] } = this.record;
+    if (!isApproved) throw new Error(`${this.name} came from a file, and has not been approved as it now is.`);
+    if (missing) throw new Error(`${this.name} needs a value for ${missing} before it can start.`);
+  }
+
   start(reason: string = 'Restarting.'): Promise<void> {
     return this.inTurn(async () => {
-      const {
-        isApproved,
-        missingSecrets: [missing],
-        masker,
-        saved,
-      } = this.record;
-      if (!isApproved) throw new Error(`${this.name} came from a file, and has not been approved as it now is.`);
-      if (missing) throw new Error(`${this.name} needs a value for ${missing} before it can start.`);
+      this.checkStartable();
+      const { masker, saved } = this.record;
       await this.disconnect(reason);
       // A new masker means new settings, which the header of the old capture does not describe.
       if (this.recording?.recorder.masker !== masker || this.recording.file.problem) await this.closeRecording();
