@@ -1,7 +1,7 @@
 import fs from 'node:fs';
-import { moveAside } from '../electron/engine/capture/move-aside.ts';
 import { CaptureFile } from '../electron/engine/capture/capture-file.ts';
 import { readHeader } from '../electron/engine/capture/header.ts';
+import { moveAside } from '../electron/engine/capture/move-aside.ts';
 import { reasonOf, UsageError } from '../electron/engine/failure.ts';
 import { concealTarget } from '../shared/secrets/conceal.ts';
 import type { ServerSettings } from '../shared/servers/settings.ts';

@@ -60,7 +60,9 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
   const comparison = new Comparison(before, growing(record));
   const plan = comparison.plan({ filter: flags.filter ?? '', without: [] });
   if (plan.length === 0)
-    throw new UsageError(comparison.steps.length > 0 ? 'No request matches --filter.' : `${file} has no request to replay.`);
+    throw new UsageError(
+      comparison.steps.length > 0 ? 'No request matches --filter.' : `${file} has no request to replay.`,
+    );
 
   const run = async ({ connect, recorder, unmask }: Launcher, signal: AbortSignal): Promise<ExitCode> => {
     const turns = plan.filter(({ isHandshake }) => !isHandshake).toReversed();
@@ -77,7 +79,10 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
       // Capabilities that the user names take the place of the recorded client's.
       connect: (options) => connect(flags.capabilities ? { ...options, recordedClient: undefined } : options),
       mayWrite: () => flags.allowWrites === true,
-      turn: flags.pace === 'step' ? (): Promise<void> => askToSend(labelOf(nameAt(comparison, turns.pop()!.index)), signal) : undefined,
+      turn:
+        flags.pace === 'step'
+          ? (): Promise<void> => askToSend(labelOf(nameAt(comparison, turns.pop()!.index)), signal)
+          : undefined,
       progress: progressPrinter(),
     });
     const failure = await runner.run().then(
@@ -86,9 +91,13 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
     );
     status();
     if (signal.aborted) return EXIT.found;
-    for (const { index } of plan) if (!comparison.outcomes.has(index)) comparison.settle(index, 'failed', `It was not sent. ${failure?.message}`);
+    for (const { index } of plan)
+      if (!comparison.outcomes.has(index)) comparison.settle(index, 'failed', `It was not sent. ${failure?.message}`);
     const { changed, failed, skipped } = printComparison(comparison, 'replay', file, flags);
-    if (skipped > 0) warn(`${plural(skipped, 'request')} that may write ${skipped === 1 ? 'was' : 'were'} not sent. --allow-writes sends them.`);
+    if (skipped > 0)
+      warn(
+        `${plural(skipped, 'request')} that may write ${skipped === 1 ? 'was' : 'were'} not sent. --allow-writes sends them.`,
+      );
     if (failure) throw failure;
     return changed + failed > 0 ? EXIT.found : EXIT.fine;
   };

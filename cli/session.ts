@@ -7,6 +7,7 @@ import { Recorder } from '../electron/engine/capture/recorder.ts';
 import { maskerFor } from '../electron/engine/capture/target-masker.ts';
 import { Connection, type ConnectionOptions } from '../electron/engine/client/connection.ts';
 import { Failure, UsageError } from '../electron/engine/failure.ts';
+import { withSecretsOf } from '../electron/engine/servers/unmask.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
 import { within } from '../electron/engine/waiting.ts';
 import { PROBLEMS } from '../shared/capture/problems.ts';
@@ -18,7 +19,6 @@ import { splitAssignment } from '../shared/servers/command-line.ts';
 import { type AnswerFlags, terminalAsker } from './answers.ts';
 import { exit, type ExitCode, maskStderr, status, warn } from './output.ts';
 import { recordTo } from './record-to.ts';
-import { withSecretsOf } from '../electron/engine/servers/unmask.ts';
 
 export interface SessionFlags extends TargetFlags, AnswerFlags {
   json?: boolean;
@@ -63,7 +63,10 @@ export interface Launcher {
 }
 
 export function withServer(flags: SessionFlags, words: string[], work: Work): Promise<ExitCode> {
-  return withTarget(flags, words, { ...work, run: async ({ connect }, interrupted) => work.run(await connect(), interrupted) });
+  return withTarget(flags, words, {
+    ...work,
+    run: async ({ connect }, interrupted) => work.run(await connect(), interrupted),
+  });
 }
 
 export async function withTarget(flags: SessionFlags, words: string[], work: Work<Launcher>): Promise<ExitCode> {

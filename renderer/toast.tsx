@@ -5,11 +5,11 @@ import { IconButton } from './ui/icon-button.tsx';
 
 const UNDO_MS = 15_000;
 
-/** A problem stays until it is dismissed. An offer to undo passes by itself. */
+/** A problem stays until it is dismissed. News, and an offer to undo, pass by themselves. */
 export function Toast(): ReactNode {
   const toast = useStore((store) => store.toast);
   useEffect(() => {
-    const timer = toast?.undo && setTimeout(showToast, UNDO_MS, undefined);
+    const timer = toast?.undo || toast?.isNews ? setTimeout(showToast, UNDO_MS, undefined) : undefined;
     return () => clearTimeout(timer);
   }, [toast]);
   if (!toast) return undefined;
@@ -18,7 +18,7 @@ export function Toast(): ReactNode {
     showToast(undefined);
   };
   return (
-    <div className="toast line" role={toast.undo ? 'status' : 'alert'}>
+    <div className="toast line" role={toast.undo || toast.isNews ? 'status' : 'alert'}>
       <p className="prose grow">{toast.text}</p>
       {toast.undo && (
         <button className="button" onClick={undo}>

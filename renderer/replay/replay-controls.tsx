@@ -17,7 +17,11 @@ const PACE_NAMES: Record<Pace, string> = { full: 'Full speed', recorded: 'Record
 /** The server that the capture is of. Any other must be chosen on purpose. */
 function ownServer({ servers }: AppState, { server, capture, overview: { header } }: Session): ServerEntry | undefined {
   const line = header.target && lineOf(header.target, false);
-  return server ?? servers.find(({ id }) => id === capture?.server) ?? servers.find(({ settings }) => lineOf(settings.target, false) === line);
+  return (
+    server ??
+    servers.find(({ id }) => id === capture?.server) ??
+    servers.find(({ settings }) => lineOf(settings.target, false) === line)
+  );
 }
 
 export function useTarget(session: Session): { target: string; server?: ServerEntry; allowed: string[] } {
@@ -26,19 +30,32 @@ export function useTarget(session: Session): { target: string; server?: ServerEn
   const server = app.servers.find(({ id }) => id === target);
   // Consent is for one server as it is set up.
   const holds = server && allowedFor === JSON.stringify([server.id, server.settings.target]);
-  return { target: server || app.captures.some(({ path }) => path === target) ? target : '', server, allowed: holds ? allowed : [] };
+  return {
+    target: server || app.captures.some(({ path }) => path === target) ? target : '',
+    server,
+    allowed: holds ? allowed : [],
+  };
 }
 
 function Consent({ session, writers }: { session: Session; writers: string[] }): ReactNode {
   const { server, allowed } = useTarget(session);
   if (!server || writers.length === 0) return undefined;
-  const allow = (names: string[]): void => changeSetup(session.path, { allowed: names, allowedFor: JSON.stringify([server.id, server.settings.target]) });
+  const allow = (names: string[]): void =>
+    changeSetup(session.path, { allowed: names, allowedFor: JSON.stringify([server.id, server.settings.target]) });
   const hasAll = writers.every((name) => allowed.includes(name));
   return (
     <div className="bar line wrap replay-consent" role="group" aria-label="Allowed to write">
-      <span className="dim">{plural(writers.length, 'tool')} may write, so {writers.length === 1 ? 'it runs' : 'they run'} only if you allow it:</span>
+      <span className="dim">
+        {plural(writers.length, 'tool')} may write, so {writers.length === 1 ? 'it runs' : 'they run'} only if you allow
+        it:
+      </span>
       {writers.map((name) => (
-        <button key={name} className="pill" aria-pressed={allowed.includes(name)} onClick={() => allow(toggled(allowed, name))}>
+        <button
+          key={name}
+          className="pill"
+          aria-pressed={allowed.includes(name)}
+          onClick={() => allow(toggled(allowed, name))}
+        >
           {allowed.includes(name) && <span aria-hidden>✓ </span>}
           {oneLine(name, 60)}
         </button>
@@ -50,7 +67,15 @@ function Consent({ session, writers }: { session: Session; writers: string[] }):
   );
 }
 
-export function ReplayControls({ session, status, writers }: { session: Session; status?: ReplayStatus | null; writers: string[] }): ReactNode {
+export function ReplayControls({
+  session,
+  status,
+  writers,
+}: {
+  session: Session;
+  status?: ReplayStatus | null;
+  writers: string[];
+}): ReactNode {
   const { path } = session;
   const { servers, captures } = useStore((store) => store.app);
   const { protocol, pace, filter, without } = useSetup(path);
@@ -66,7 +91,13 @@ export function ReplayControls({ session, status, writers }: { session: Session;
   const action = target && !server ? 'Compare' : 'Start replay';
   useOffered(isBusy ? [['Stop the replay', () => steer('stop')]] : target ? [[action, start]] : []);
   const picker = (label: string, value: string, key: keyof Setup, options: ReactNode): ReactNode => (
-    <select className="button" aria-label={label} value={value} disabled={isBusy} onChange={(event) => changeSetup(path, { [key]: event.target.value })}>
+    <select
+      className="button"
+      aria-label={label}
+      value={value}
+      disabled={isBusy}
+      onChange={(event) => changeSetup(path, { [key]: event.target.value })}
+    >
       {options}
     </select>
   );
@@ -79,31 +110,73 @@ export function ReplayControls({ session, status, writers }: { session: Session;
           target,
           'target',
           <>
-            <option value="" disabled>Choose a server or a capture…</option>
+            <option value="" disabled>
+              Choose a server or a capture…
+            </option>
             <optgroup label="Send it to a server">
-              {servers.map(({ id, settings }) => <option key={id} value={id}>{oneLine(settings.name, 60)}</option>)}
+              {servers.map(({ id, settings }) => (
+                <option key={id} value={id}>
+                  {oneLine(settings.name, 60)}
+                </option>
+              ))}
             </optgroup>
             <optgroup label="Compare it with a capture">
-              {captures.filter((one) => one.path !== path).map((one) => (
-                <option key={one.path} value={one.path}>{oneLine(one.name, 60)}, {new Date(one.started).toLocaleString()}</option>
-              ))}
+              {captures
+                .filter((one) => one.path !== path)
+                .map((one) => (
+                  <option key={one.path} value={one.path}>
+                    {oneLine(one.name, 60)}, {new Date(one.started).toLocaleString()}
+                  </option>
+                ))}
             </optgroup>
           </>,
         )}
-        {servers.length === 0 && <button className="link" onClick={() => select({ kind: 'welcome' })}>Add a server</button>}
-        {server && picker('Protocol', protocol, 'protocol', ['auto', ...REVISIONS].map((one) => <option key={one} value={one}>{one === 'auto' ? 'Recorded protocol' : one}</option>))}
-        {server && picker('Pace', pace, 'pace', PACES.map((one) => <option key={one} value={one}>{PACE_NAMES[one]}</option>))}
+        {servers.length === 0 && (
+          <button className="link" onClick={() => select({ kind: 'welcome' })}>
+            Add a server
+          </button>
+        )}
+        {server &&
+          picker(
+            'Protocol',
+            protocol,
+            'protocol',
+            ['auto', ...REVISIONS].map((one) => (
+              <option key={one} value={one}>
+                {one === 'auto' ? 'Recorded protocol' : one}
+              </option>
+            )),
+          )}
+        {server &&
+          picker(
+            'Pace',
+            pace,
+            'pace',
+            PACES.map((one) => (
+              <option key={one} value={one}>
+                {PACE_NAMES[one]}
+              </option>
+            )),
+          )}
         <span className="grow" />
         {isBusy && !status.isDiff && pace === 'step' && (
           <>
-            <button className="button primary" aria-disabled={status.state !== 'waiting'} onClick={() => steer('next')}>Next step</button>
-            <button className="button" onClick={() => steer('continue')}>Run the rest</button>
+            <button className="button primary" aria-disabled={status.state !== 'waiting'} onClick={() => steer('next')}>
+              Next step
+            </button>
+            <button className="button" onClick={() => steer('continue')}>
+              Run the rest
+            </button>
           </>
         )}
         {isBusy && !status.isDiff ? (
-          <button className="button" onClick={() => steer('stop')}>Stop replay</button>
+          <button className="button" onClick={() => steer('stop')}>
+            Stop replay
+          </button>
         ) : (
-          <button className="button primary" disabled={!target || isBusy} onClick={start}>{action}</button>
+          <button className="button primary" disabled={!target || isBusy} onClick={start}>
+            {action}
+          </button>
         )}
       </div>
       <Consent session={session} writers={writers} />

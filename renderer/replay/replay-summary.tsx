@@ -13,7 +13,15 @@ import { Menu, type MenuAction } from '../ui/menu.tsx';
 import { useTarget } from './replay-controls.tsx';
 import { changeSetup, toggled, useSetup } from './setup.ts';
 
-export function ReplaySummary({ session, status, totals }: { session: Session; status?: ReplayStatus | null; totals?: Totals }): ReactNode {
+export function ReplaySummary({
+  session,
+  status,
+  totals,
+}: {
+  session: Session;
+  status?: ReplayStatus | null;
+  totals?: Totals;
+}): ReactNode {
   const { path } = session;
   const { ignored, protocol, filter } = useSetup(path);
   const { server, allowed } = useTarget(session);
@@ -42,30 +50,52 @@ export function ReplaySummary({ session, status, totals }: { session: Session; s
     ['Copy as JUnit', () => attempt(copy(api.replayReport(path, ignored)))],
     ['Clear the results', () => attempt(api.steerReplay(path, 'clear'))],
   ];
-  const progress = isDiff ? 'Comparing…' : `${state === 'stopped' ? 'Stopped after ' : ''}${formatCount(done)} of ${formatCount(total)}`;
+  const progress = isDiff
+    ? 'Comparing…'
+    : `${state === 'stopped' ? 'Stopped after ' : ''}${formatCount(done)} of ${formatCount(total)}`;
   return (
     <div className="bar stack replay-summary">
       <div className="line wrap">
-        {state === 'running' && <progress aria-label="Progress" value={total > 0 ? done : undefined} max={total || undefined} />}
+        {state === 'running' && (
+          <progress aria-label="Progress" value={total > 0 ? done : undefined} max={total || undefined} />
+        )}
         {state !== 'done' && <span className="dim">{progress}</span>}
-        <strong role="status" aria-label="Outcome of the replay" className={totals.changed + totals.failed > 0 ? 'error' : state === 'done' ? 'good' : ''}>
+        <strong
+          role="status"
+          aria-label="Outcome of the replay"
+          className={totals.changed + totals.failed > 0 ? 'error' : state === 'done' ? 'good' : ''}
+        >
           {describeTotals(totals)}
         </strong>
         {ignored.map((rule) => (
-          <button key={rule} className="pill" aria-label={`Stop ignoring ${rule}`} title="Stop ignoring" onClick={() => changeSetup(path, { ignored: toggled(ignored, rule) })}>
+          <button
+            key={rule}
+            className="pill"
+            aria-label={`Stop ignoring ${rule}`}
+            title="Stop ignoring"
+            onClick={() => changeSetup(path, { ignored: toggled(ignored, rule) })}
+          >
             ignoring {oneLine(rule, 60)} ✕
           </button>
         ))}
         <span className="grow" />
-        {state === 'done' && !isDiff && totals.changed > 0 && <button className="button" onClick={() => attempt(accept())}>Accept as baseline</button>}
+        {state === 'done' && !isDiff && totals.changed > 0 && (
+          <button className="button" onClick={() => attempt(accept())}>
+            Accept as baseline
+          </button>
+        )}
         <Menu actions={actions}>
-          <IconButton label="More of the replay"><Ellipsis /></IconButton>
+          <IconButton label="More of the replay">
+            <Ellipsis />
+          </IconButton>
         </Menu>
       </div>
       {problem && (
         <p className="error" role="alert">
           {oneLine(problem, 600)}{' '}
-          <button className="link" onClick={() => select({ kind: 'capture', path: capture })}>See why</button>
+          <button className="link" onClick={() => select({ kind: 'capture', path: capture })}>
+            See why
+          </button>
         </p>
       )}
     </div>

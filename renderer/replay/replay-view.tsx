@@ -23,28 +23,67 @@ export function ReplayView({ session }: { session: Session }): ReactNode {
   const start = Math.max(0, first - (first % PAGE_MARGIN) - PAGE_MARGIN);
   const { value, error } = useLiveQuery(
     path,
-    async () => ({ status: await api.replayStatus(path), page: await api.replaySteps(path, { filter, onlyChanged, ignored }, start, PAGE_STEPS) }),
+    async () => ({
+      status: await api.replayStatus(path),
+      page: await api.replaySteps(path, { filter, onlyChanged, ignored }, start, PAGE_STEPS),
+    }),
     [filter, onlyChanged, ignored, start, version],
   );
   const { status, page } = value ?? {};
   // Until the user picks a step, the first one that changed is open.
-  const current = step ?? (page?.steps.find(({ verdict }) => verdict === 'changed') ?? page?.steps.find(({ isHandshake }) => !isHandshake) ?? page?.steps[0])?.index;
-  const detail = useLiveQuery(path, () => (current === undefined ? undefined : api.replayStep(path, current, ignored)), [current, ignored, version]).value;
+  const current =
+    step ??
+    (
+      page?.steps.find(({ verdict }) => verdict === 'changed') ??
+      page?.steps.find(({ isHandshake }) => !isHandshake) ??
+      page?.steps[0]
+    )?.index;
+  const detail = useLiveQuery(
+    path,
+    () => (current === undefined ? undefined : api.replayStep(path, current, ignored)),
+    [current, ignored, version],
+  ).value;
   if (page?.total === 0 && !filter && !onlyChanged)
-    return <Empty title="Nothing to replay yet">The requests of this capture will be listed here. Call a tool, then come back to run it against new code.</Empty>;
+    return (
+      <Empty title="Nothing to replay yet">
+        The requests of this capture will be listed here. Call a tool, then come back to run it against new code.
+      </Empty>
+    );
 
   const steps = (
     <div className="pane">
       <div className="bar line">
-        <input className="field mono" aria-label="Filter steps" aria-invalid={error !== undefined} placeholder="Filter: tool:refund" spellCheck={false} value={filter} onChange={({ target }) => changeSetup(path, { filter: target.value })} />
-        <button className="pill" aria-pressed={onlyChanged} onClick={() => changeSetup(path, { onlyChanged: !onlyChanged })}>Changed</button>
+        <input
+          className="field mono"
+          aria-label="Filter steps"
+          aria-invalid={error !== undefined}
+          placeholder="Filter: tool:refund"
+          spellCheck={false}
+          value={filter}
+          onChange={({ target }) => changeSetup(path, { filter: target.value })}
+        />
+        <button
+          className="pill"
+          aria-pressed={onlyChanged}
+          onClick={() => changeSetup(path, { onlyChanged: !onlyChanged })}
+        >
+          Changed
+        </button>
       </div>
-      {error && <p className="bar error" role="alert">{error}</p>}
+      {error && (
+        <p className="bar error" role="alert">
+          {error}
+        </p>
+      )}
       {page?.total === 0 && <Empty title={onlyChanged ? 'No step changed' : 'No step matches'} />}
       {page && <StepList path={path} page={page} current={current} onRange={setFirst} />}
     </div>
   );
-  const chosen = <div className="pane side">{detail && <StepDetail path={path} other={status?.capture} isDiff={status?.isDiff} detail={detail} />}</div>;
+  const chosen = (
+    <div className="pane side">
+      {detail && <StepDetail path={path} other={status?.capture} isDiff={status?.isDiff} detail={detail} />}
+    </div>
+  );
   return (
     <>
       <ReplayControls session={session} status={status} writers={page?.writers ?? []} />

@@ -20,7 +20,15 @@ const initial = new Map<string, Setup>();
 function setupOf(setups: Record<string, Setup>, path: string): Setup {
   if (!initial.has(path)) {
     const ignored = asArray(tryParse(localStorage.getItem(keyOf(path)) ?? '')).map(String);
-    initial.set(path, { protocol: 'auto', pace: 'full', filter: '', without: [], allowed: [], ignored, onlyChanged: false });
+    initial.set(path, {
+      protocol: 'auto',
+      pace: 'full',
+      filter: '',
+      without: [],
+      allowed: [],
+      ignored,
+      onlyChanged: false,
+    });
   }
   return setups[path] ?? initial.get(path)!;
 }
@@ -32,4 +40,5 @@ export function changeSetup(path: string, change: Partial<Setup>): void {
   useSetups.setState((setups) => ({ [path]: { ...setupOf(setups, path), ...change } }));
 }
 
-export const toggled = <T>(list: T[], item: T): T[] => (list.includes(item) ? list.filter((one) => one !== item) : [...list, item]);
+export const toggled = <T>(list: T[], item: T): T[] =>
+  list.includes(item) ? list.filter((one) => one !== item) : [...list, item];

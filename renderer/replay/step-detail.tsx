@@ -26,7 +26,15 @@ function Marked({ text, other }: { text?: string; other?: string }): ReactNode {
   );
 }
 
-function Changes({ title, changes, onIgnore }: { title: string; changes: Change[]; onIgnore?(pointer: string): void }): ReactNode {
+function Changes({
+  title,
+  changes,
+  onIgnore,
+}: {
+  title: string;
+  changes: Change[];
+  onIgnore?(pointer: string): void;
+}): ReactNode {
   if (changes.length === 0) return undefined;
   return (
     <section className="stack" aria-label={title}>
@@ -36,47 +44,110 @@ function Changes({ title, changes, onIgnore }: { title: string; changes: Change[
           <div className="line">
             <code className="grow prose">{oneLine(pointer || 'the whole reply', 300)}</code>
             {aside && <small className="dim">{ASIDE[aside]}</small>}
-            {onIgnore && <button className="link" aria-label={`Ignore ${pointer}`} onClick={() => onIgnore(pointer)}>Ignore</button>}
+            {onIgnore && (
+              <button className="link" aria-label={`Ignore ${pointer}`} onClick={() => onIgnore(pointer)}>
+                Ignore
+              </button>
+            )}
           </div>
-          <pre data-side="before"><Marked text={before} other={after} /></pre>
-          <pre data-side="after"><Marked text={after} other={before} /></pre>
+          <pre data-side="before">
+            <Marked text={before} other={after} />
+          </pre>
+          <pre data-side="after">
+            <Marked text={after} other={before} />
+          </pre>
         </div>
       ))}
     </section>
   );
 }
 
-function Whole({ name, side, path, missing }: { name: string; side?: Side; path?: string; missing: string }): ReactNode {
+function Whole({
+  name,
+  side,
+  path,
+  missing,
+}: {
+  name: string;
+  side?: Side;
+  path?: string;
+  missing: string;
+}): ReactNode {
   return (
     <section className="labelled" aria-label={name}>
       <div className="line">
         <h3 className="heading grow">{name}</h3>
-        {side && path && <button className="link" onClick={() => showRow(path, side.row)}>Show row</button>}
+        {side && path && (
+          <button className="link" onClick={() => showRow(path, side.row)}>
+            Show row
+          </button>
+        )}
       </div>
-      {side?.json ? <pre><JsonText json={side.json} length={side.json.length} /></pre> : <p className="dim">{side ? 'No reply.' : missing}</p>}
+      {side?.json ? (
+        <pre>
+          <JsonText json={side.json} length={side.json.length} />
+        </pre>
+      ) : (
+        <p className="dim">{side ? 'No reply.' : missing}</p>
+      )}
     </section>
   );
 }
 
-export function StepDetail({ path, other, isDiff, detail }: { path: string; other?: string; isDiff?: boolean; detail: Detail }): ReactNode {
+export function StepDetail({
+  path,
+  other,
+  isDiff,
+  detail,
+}: {
+  path: string;
+  other?: string;
+  isDiff?: boolean;
+  detail: Detail;
+}): ReactNode {
   const { ignored } = useSetup(path);
   const { result, before, after, moreChanges } = detail;
   const changes = result?.changes ?? [];
-  const ratio = result?.msBefore && result.msAfter ? Math.round((result.msAfter / result.msBefore - 1) * 100) : undefined;
+  const ratio =
+    result?.msBefore && result.msAfter ? Math.round((result.msAfter / result.msBefore - 1) * 100) : undefined;
   return (
     <div className="body stack" role="region" aria-label="Step">
       <div className="line">
         <h2 className="grow clipped">{oneLine(labelOf(detail), 200)}</h2>
-        {result && <span className="dim">{describeLatency(result)}{ratio !== undefined && ` (${ratio < 0 ? '−' : '+'}${formatCount(Math.abs(ratio))}%)`}</span>}
+        {result && (
+          <span className="dim">
+            {describeLatency(result)}
+            {ratio !== undefined && ` (${ratio < 0 ? '−' : '+'}${formatCount(Math.abs(ratio))}%)`}
+          </span>
+        )}
         {result && <span className={`pill ${TONES[result.verdict]}`}>{result.verdict}</span>}
       </div>
-      {result?.reason && <Note note={{ severity: /changed|failed/.test(result.verdict) ? 'error' : 'info', title: result.reason }} />}
-      <Changes title="Differences" changes={changes.filter(({ aside }) => !aside)} onIgnore={(pointer) => changeSetup(path, { ignored: [...ignored, ruleFor(detail, pointer)] })} />
+      {result?.reason && (
+        <Note note={{ severity: /changed|failed/.test(result.verdict) ? 'error' : 'info', title: result.reason }} />
+      )}
+      <Changes
+        title="Differences"
+        changes={changes.filter(({ aside }) => !aside)}
+        onIgnore={(pointer) => changeSetup(path, { ignored: [...ignored, ruleFor(detail, pointer)] })}
+      />
       <Changes title="Set aside" changes={changes.filter(({ aside }) => aside)} />
-      {moreChanges > 0 && <p className="dim">And {formatCount(moreChanges)} more, which the command line lists with --json.</p>}
+      {moreChanges > 0 && (
+        <p className="dim">And {formatCount(moreChanges)} more, which the command line lists with --json.</p>
+      )}
       <div className="replay-sides">
         <Whole name="Recorded" side={before} path={path} missing="This capture does not have it." />
-        <Whole name={isDiff ? 'Other capture' : 'New'} side={after} path={other} missing={isDiff ? 'The other capture does not have it.' : result ? 'It was not sent.' : 'Start the replay to see the new result here.'} />
+        <Whole
+          name={isDiff ? 'Other capture' : 'New'}
+          side={after}
+          path={other}
+          missing={
+            isDiff
+              ? 'The other capture does not have it.'
+              : result
+                ? 'It was not sent.'
+                : 'Start the replay to see the new result here.'
+          }
+        />
       </div>
     </div>
   );

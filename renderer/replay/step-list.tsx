@@ -8,14 +8,30 @@ import { changeSetup, toggled, useSetup } from './setup.ts';
 
 const ROW_HEIGHT = 44;
 
-export const TONES: Record<Verdict, string> = { same: 'good', changed: 'error', failed: 'error', skipped: 'warning', 'not compared': 'dim' };
+export const TONES: Record<Verdict, string> = {
+  same: 'good',
+  changed: 'error',
+  failed: 'error',
+  skipped: 'warning',
+  'not compared': 'dim',
+};
 
 function verdictOf({ verdict, differences, mayWrite }: StepRow): ReactNode {
   if (!verdict) return mayWrite && <small className="warning">may write</small>;
   return <small className={TONES[verdict]}>{differences > 0 ? plural(differences, 'difference') : verdict}</small>;
 }
 
-export function StepList({ path, page, current, onRange }: { path: string; page: StepPage; current?: number; onRange(first: number): void }): ReactNode {
+export function StepList({
+  path,
+  page,
+  current,
+  onRange,
+}: {
+  path: string;
+  page: StepPage;
+  current?: number;
+  onRange(first: number): void;
+}): ReactNode {
   const { without } = useSetup(path);
   const list = useRef<VirtualListHandle>(null);
   const at = page.steps.findIndex(({ index }) => index === current);
@@ -34,7 +50,17 @@ export function StepList({ path, page, current, onRange }: { path: string; page:
     toggle(page.steps[at]!);
   };
   return (
-    <VirtualList ref={list} role="listbox" aria-label="Steps" aria-activedescendant={`step-${current}`} count={page.total} rowHeight={ROW_HEIGHT} onRange={onRange} onStep={move} onKeyDownCapture={onSpace}>
+    <VirtualList
+      ref={list}
+      role="listbox"
+      aria-label="Steps"
+      aria-activedescendant={`step-${current}`}
+      count={page.total}
+      rowHeight={ROW_HEIGHT}
+      onRange={onRange}
+      onStep={move}
+      onKeyDownCapture={onSpace}
+    >
       {(position) => {
         const step = page.steps[position - page.start];
         if (!step) return <div key={position} style={{ height: ROW_HEIGHT }} />;
@@ -43,15 +69,33 @@ export function StepList({ path, page, current, onRange }: { path: string; page:
         return (
           // The list's own keys move the selection, and Space leaves a step out.
           // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus
-          <div key={position} id={`step-${index}`} className="replay-step line" role="option" aria-label={oneLine(labelOf(step), 200)} aria-selected={index === current} aria-checked={isChosen} onClick={() => changeSetup(path, { step: index })}>
-            <input type="checkbox" aria-label="Send" tabIndex={-1} checked={isChosen} disabled={isHandshake || row === undefined} onChange={() => toggle(step)} />
+          <div
+            key={position}
+            id={`step-${index}`}
+            className="replay-step line"
+            role="option"
+            aria-label={oneLine(labelOf(step), 200)}
+            aria-selected={index === current}
+            aria-checked={isChosen}
+            onClick={() => changeSetup(path, { step: index })}
+          >
+            <input
+              type="checkbox"
+              aria-label="Send"
+              tabIndex={-1}
+              checked={isChosen}
+              disabled={isHandshake || row === undefined}
+              onChange={() => toggle(step)}
+            />
             <div className="grow">
               <div className="line">
                 <span className="grow clipped">{oneLine(subject || method, 200)}</span>
                 {verdictOf(step)}
               </div>
               <div className="line dim">
-                <small className="grow clipped">{isHandshake ? 'handshake' : oneLine(`${subject ? method : ''} ${hint}`.trim(), 200)}</small>
+                <small className="grow clipped">
+                  {isHandshake ? 'handshake' : oneLine(`${subject ? method : ''} ${hint}`.trim(), 200)}
+                </small>
                 <small>{describeLatency(step)}</small>
               </div>
             </div>

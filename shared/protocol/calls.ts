@@ -1,8 +1,8 @@
+import type { JsonSpan } from '../json/span.ts';
 /** A call may take more than one request: rounds of input, or a task that is polled. */
 import { asObject, isObject, type JsonObject } from '../json/value.ts';
 import { objectOf } from '../json/write.ts';
 import { listOfMethod } from './catalog.ts';
-import type { JsonSpan } from '../json/span.ts';
 
 export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
 
@@ -38,9 +38,12 @@ export function missingModernFields(method: string, result: JsonObject): string[
 export const offers = (capabilities: JsonObject, ...path: string[]): boolean =>
   Boolean(path.reduce<unknown>((value, key) => asObject(value)[key], capabilities));
 
-export const isReadOnlyTool = (tool: JsonSpan | undefined): boolean => tool?.get('annotations')?.get('readOnlyHint')?.raw === 'true';
+export const isReadOnlyTool = (tool: JsonSpan | undefined): boolean =>
+  tool?.get('annotations')?.get('readOnlyHint')?.raw === 'true';
 
 /** The methods of the protocol that change nothing outside their own session. */
 export const onlyReads = (method: string): boolean =>
   listOfMethod(method) !== undefined ||
-  /^(?:initialize|server\/discover|ping|resources\/(?:read|(?:un)?subscribe)|prompts\/get|completion\/complete|logging\/setLevel|tasks\/(?:get|list|result)|notifications\/roots\/list_changed)$/.test(method);
+  /^(?:initialize|server\/discover|ping|resources\/(?:read|(?:un)?subscribe)|prompts\/get|completion\/complete|logging\/setLevel|tasks\/(?:get|list|result)|notifications\/roots\/list_changed)$/.test(
+    method,
+  );

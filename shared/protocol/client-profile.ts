@@ -44,7 +44,10 @@ export function capabilitiesFor(client: Client | undefined, revision: string): J
     revision < '2025-11-25' ? when('elicitation', {}, '2025-06-18') : (modes.form ?? modes.url) && modes;
   const sampling = when('sampling', { tools: when('sampling-tools', {}, '2025-11-25') });
   const requests = { elicitation: elicitation && { create: {} }, sampling: sampling && { createMessage: {} } };
-  const extensions = { ...asObject(recorded?.capabilities.extensions), [TASKS_EXTENSION]: when('tasks', {}, MODERN_REVISION) };
+  const extensions = {
+    ...asObject(recorded?.capabilities.extensions),
+    [TASKS_EXTENSION]: when('tasks', {}, MODERN_REVISION),
+  };
   return {
     elicitation,
     sampling,

@@ -61,6 +61,6 @@ export function excerptsOf(before: string | undefined, after: string | undefined
   const isLong = Math.max(before?.length ?? 0, after?.length ?? 0) > SHOWN_LENGTH;
   const from = isLong ? Math.max(0, differingPart(before ?? '', after ?? '').head - LEAD_LENGTH) : 0;
   const excerpt = (text: string | undefined): string | undefined =>
-    text && [...(from > 0 ? '…' : '') + clip(text.slice(from), SHOWN_LENGTH)].join('');
+    text && [...((from > 0 ? '…' : '') + clip(text.slice(from), SHOWN_LENGTH))].join('');
   return { before: excerpt(before), after: excerpt(after) };
 }

@@ -4,7 +4,19 @@ import type { JsonSpan } from '../json/span.ts';
 import { type Aside, type Change, excerptsOf } from './changes.ts';
 import { type Minted, refersTo, topicOf } from './minted.ts';
 import { type CallTimes, followsClock, momentOf } from './moments.ts';
-import { align, isDigestKey, isIdKey, isOpaqueKey, isPerCallKey, isSerial, keyOf, looksRandom, textOf, type TokenPair, wordsOf } from './tokens.ts';
+import {
+  align,
+  isDigestKey,
+  isIdKey,
+  isOpaqueKey,
+  isPerCallKey,
+  isSerial,
+  keyOf,
+  looksRandom,
+  textOf,
+  type TokenPair,
+  wordsOf,
+} from './tokens.ts';
 
 /** A request of the recording that has a value among its params. */
 export interface Use {
@@ -39,7 +51,8 @@ export interface Judgement {
 /** Of each kind, for one call. */
 const MAX_CHANGES = 10_000;
 const READS = /^(?:get|list|read|search|find|fetch|lookup|query|show|describe)$/;
-const CREATES = /^(?:create|add|new|open|start|begin|insert|issue|make|register|submit|post|send|upload|generate|mint|place|book)$/;
+const CREATES =
+  /^(?:create|add|new|open|start|begin|insert|issue|make|register|submit|post|send|upload|generate|mint|place|book)$/;
 
 /** A count may happen to go from 1 to 2 just as an id does. */
 const isQuantity = ({ pointer, before }: JsonChange): boolean => before?.type === 'number' && !isIdKey(keyOf(pointer));
@@ -60,11 +73,18 @@ class Judge {
     const key = keyOf(pointer);
     if (!isQuantity(change) && minted.has(...pair)) return 'carried';
     const [before, after] = pair.map(momentOf);
-    if (before && after) return followsClock(before, after, then, now) || this.varies(pair, pointer) ? 'time' : undefined;
+    if (before && after)
+      return followsClock(before, after, then, now) || this.varies(pair, pointer) ? 'time' : undefined;
     if (isOpaqueKey(key)) return 'id';
     const isRandom = pair.some(looksRandom) && Math.abs(pair[0].length - pair[1].length) <= 2;
     const isHandle = (): boolean =>
-      this.given.usesOf(pair[0]).some((use) => use.isLater && (isRandom || isSerial(pair[0]) || (isIdKey(use.key) && refersTo(use.key, use.tool, { key, about }))));
+      this.given
+        .usesOf(pair[0])
+        .some(
+          (use) =>
+            use.isLater &&
+            (isRandom || isSerial(pair[0]) || (isIdKey(use.key) && refersTo(use.key, use.tool, { key, about }))),
+        );
     if (!isRandom && !isIdKey(key) && !pair.every(isSerial) && !isHandle()) return undefined;
     if (!isReadOnly) return this.seemsMinted(pair, key, isRandom, isHandle()) ? 'id' : undefined;
     return this.varies(pair, pointer) || (!this.given.again && isPerCallKey(key)) ? 'id' : undefined;
@@ -102,7 +122,9 @@ function withoutTwins(changes: Change[]): Change[] {
     changes.flatMap((change) => {
       const path = /^\/structuredContent(.*)/s.exec(change.pointer)?.[1];
       // Servers wrap a value that is no object.
-      return path === undefined ? [] : [path, path.replace(/^\/result\b/, '')].map((one) => [keyFor(change, one), change] as const);
+      return path === undefined
+        ? []
+        : [path, path.replace(/^\/result\b/, '')].map((one) => [keyFor(change, one), change] as const);
     }),
   );
   return changes.filter((change) => {
@@ -124,7 +146,11 @@ export function judge(given: Case): Judgement {
   const found = Array.from(jsonChanges(given.before, given.after), (change) => {
     const alignment = align(change);
     const key = keyOf(change.pointer);
-    const about = topicOf(given.subject, change.pointer, alignment?.pairs.length ? change.before!.raw.slice(0, 300) : '');
+    const about = topicOf(
+      given.subject,
+      change.pointer,
+      alignment?.pairs.length ? change.before!.raw.slice(0, 300) : '',
+    );
     const own = (alignment?.pairs ?? []).map((pair) => {
       const reason = sorter.reasonFor(pair, change, about);
       if (reason) fresh.set(pair.join('\0'), reason);
@@ -134,7 +160,9 @@ export function judge(given: Case): Judgement {
     return { change, alignment, own };
   });
   for (const { change, alignment, own } of found) {
-    const reasons = (alignment?.isComplete ? alignment.pairs : []).map((pair, index) => own[index] ?? (isQuantity(change) ? undefined : fresh.get(pair.join('\0'))));
+    const reasons = (alignment?.isComplete ? alignment.pairs : []).map(
+      (pair, index) => own[index] ?? (isQuantity(change) ? undefined : fresh.get(pair.join('\0'))),
+    );
     const reason = reasons.every(Boolean) ? reasons[0] : undefined;
     const list = reason ? aside : real;
     if (list.length < MAX_CHANGES) list.push(changeOf(change, reason));

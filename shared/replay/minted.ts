@@ -11,7 +11,8 @@ interface Replacement {
 }
 
 /** A value this distinctive means the same thing wherever it turns up. */
-const isDistinctive = (value: string): boolean => value.length >= 10 || (value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value));
+const isDistinctive = (value: string): boolean =>
+  value.length >= 10 || (value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value));
 
 const singular = (word: string): string => word.replace(/s$/, '');
 
@@ -36,7 +37,10 @@ export class Minted {
 
   add(before: string, replacement: Replacement): void {
     const known = this.replacements.get(before) ?? [];
-    this.replacements.set(before, [replacement, ...known.filter(({ key, after }) => key !== replacement.key || after !== replacement.after)]);
+    this.replacements.set(before, [
+      replacement,
+      ...known.filter(({ key, after }) => key !== replacement.key || after !== replacement.after),
+    ]);
   }
 
   has(before: string, after: string): boolean {

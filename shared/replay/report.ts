@@ -52,15 +52,30 @@ export function asText(steps: ReportedStep[]): string {
 }
 
 /** The same change in several calls of one tool is listed once, with a count. */
-function folded(steps: ReportedStep[], isWanted: (change: Change) => boolean): object[] {
+function folded(steps: ReportedStep[], changesOf: (step: ReportedStep) => Change[]): object[] {
   const seen = new Map<string, { count: number }>();
-  for (const { index, method, subject, changes } of steps)
-    for (const { pointer, before, after, aside } of changes.filter(isWanted)) {
+  for (const step of steps)
+    for (const { pointer, before, after, aside } of changesOf(step)) {
+      const { index, method, subject } = step;
       const key = JSON.stringify([method, subject, pointer, before, after]);
-      const entry = { step: index + 1, method, subject: subject || undefined, pointer, before, after, reason: aside && ASIDE[aside], count: 0 };
+      const entry = {
+        step: index + 1,
+        method,
+        subject: subject || undefined,
+        pointer,
+        before,
+        after,
+        reason: aside ? ASIDE[aside] : step.reason,
+        count: 0,
+      };
       (seen.get(key) ?? seen.set(key, entry).get(key)!).count++;
     }
   return [...seen.values()];
+}
+
+/** A call that only one side made is a difference as a whole. */
+function differencesOf({ verdict, changes }: StepResult): Change[] {
+  return verdict === 'changed' && changes.length === 0 ? [{ pointer: '' }] : changes.filter(({ aside }) => !aside);
 }
 
 export function asJson(steps: ReportedStep[]): string {
@@ -70,13 +85,26 @@ export function asJson(steps: ReportedStep[]): string {
     changed,
     skipped,
     failed,
-    differences: folded(steps, ({ aside }) => !aside),
-    setAside: folded(steps, ({ aside }) => aside !== undefined),
-    steps: steps.map(({ index, method, subject, verdict, reason, msBefore, msAfter }) => ({ step: index + 1, method, subject: subject || undefined, verdict, reason, msBefore, msAfter })),
+    differences: folded(steps, differencesOf),
+    setAside: folded(steps, ({ changes }) => changes.filter(({ aside }) => aside)),
+    steps: steps.map(({ index, method, subject, verdict, reason, msBefore, msAfter }) => ({
+      step: index + 1,
+      method,
+      subject: subject || undefined,
+      verdict,
+      reason,
+      msBefore,
+      msAfter,
+    })),
   });
 }
 
-const OUTCOMES: Partial<Record<Verdict, TestCase['outcome']>> = { changed: 'failure', failed: 'error', skipped: 'skipped', 'not compared': 'skipped' };
+const OUTCOMES: Partial<Record<Verdict, TestCase['outcome']>> = {
+  changed: 'failure',
+  failed: 'error',
+  skipped: 'skipped',
+  'not compared': 'skipped',
+};
 
 export function asJUnit(steps: ReportedStep[], suite: string, file: string): string {
   return junitOf(
@@ -86,7 +114,7 @@ export function asJUnit(steps: ReportedStep[], suite: string, file: string): str
       name: `${step.index + 1}. ${oneLine(labelOf(step), 200)}`,
       seconds: (step.msAfter ?? 0) / 1000,
       outcome: OUTCOMES[step.verdict],
-      message: step.reason ?? plural(step.changes.filter(({ aside }) => !aside).length, 'difference'),
+      message: step.reason ?? plural(differencesOf(step).length, 'difference'),
       text: changeLines(step).join('\n'),
     })),
   );

@@ -19,7 +19,10 @@ export function wordsOf(name: string): string[] {
 /** The nearest name on a pointer. Indexes of arrays are passed over. */
 export const keyOf = (pointer: string): string => pointer.split('/').findLast((step) => !/^\d+$/.test(step)) ?? '';
 
-const lastWordIs = (pattern: RegExp) => (key: string): boolean => pattern.test(wordsOf(key).at(-1) ?? '');
+const lastWordIs =
+  (pattern: RegExp) =>
+  (key: string): boolean =>
+    pattern.test(wordsOf(key).at(-1) ?? '');
 
 export const isIdKey = lastWordIs(/^(?:ids?|uuid|guid|handle|token|nonce|cursor|ticket|ref)$/);
 export const isDigestKey = lastWordIs(/^(?:hash|sha|md|digest|checksum|etag|commit|fingerprint)$/);
@@ -28,7 +31,9 @@ export const isOpaqueKey = (key: string): boolean =>
   /\bcursor$|^request state$|\b(?:page|next|continuation) token$/.test(wordsOf(key).join(' '));
 /** These name one call, and never a thing that it is about. */
 export const isPerCallKey = (key: string): boolean =>
-  /\b(?:request|req|trace|span|correlation|call|run|session|invocation) (?:id|uuid)$|\bnonce$/.test(wordsOf(key).join(' '));
+  /\b(?:request|req|trace|span|correlation|call|run|session|invocation) (?:id|uuid)$|\bnonce$/.test(
+    wordsOf(key).join(' '),
+  );
 
 export function looksRandom(token: string): boolean {
   if (UUID.test(token)) return true;
@@ -49,7 +54,9 @@ export const isSerial = (token: string): boolean => /^[a-z]+[-_]?\d+$/i.test(tok
 /** Binary contents may be text in base64, with a timestamp in it. */
 function decoded(base64: string): string | undefined {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)));
+    return new TextDecoder('utf-8', { fatal: true }).decode(
+      Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)),
+    );
   } catch {
     return undefined;
   }
@@ -61,7 +68,9 @@ const MAX_DECODED_LENGTH = 1_000_000;
 export function textOf(span: JsonSpan | undefined, pointer: string): string | undefined {
   if (span?.type === 'number') return span.raw;
   const text = span?.string;
-  return text !== undefined && pointer.endsWith('/blob') && text.length < MAX_DECODED_LENGTH ? (decoded(text) ?? text) : text;
+  return text !== undefined && pointer.endsWith('/blob') && text.length < MAX_DECODED_LENGTH
+    ? (decoded(text) ?? text)
+    : text;
 }
 
 export type TokenPair = [before: string, after: string];
@@ -84,7 +93,9 @@ export function align({ pointer, before, after }: JsonChange): Alignment | undef
 
   const isComplete = left.replace(TOKEN, '\0') === right.replace(TOKEN, '\0');
   // Where the wording changed too, the ids in it can still be matched, and carried on.
-  const [ours, theirs] = [left, right].map((text) => (text.match(TOKEN) ?? []).filter((token) => isComplete || /\d/.test(token)));
+  const [ours, theirs] = [left, right].map((text) =>
+    (text.match(TOKEN) ?? []).filter((token) => isComplete || /\d/.test(token)),
+  );
   const pairs = ours!.length === theirs!.length ? ours!.map((token, index): TokenPair => [token, theirs![index]!]) : [];
   return { pairs: pairs.filter(([one, other]) => one !== other), isComplete };
 }

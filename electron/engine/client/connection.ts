@@ -1,7 +1,10 @@
 /** One run of a server, from launch or connect to its end. The window and the command line both drive this. */
 import { setMaxListeners } from 'node:events';
+import type { EventName } from '../../../shared/capture/record.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
 import type { Member } from '../../../shared/json/write.ts';
 import type { Asker } from '../../../shared/protocol/asks.ts';
+import { type Client, featuresIn, type RecordedClient } from '../../../shared/protocol/client-profile.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
 import { type Era, LEGACY_REVISIONS, META, MODERN_REVISION, REVISIONS } from '../../../shared/protocol/revisions.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
@@ -17,9 +20,6 @@ import { type Agreement, Handshake, modernMeta } from './handshake.ts';
 import { Inputs, type Resolution } from './inputs.ts';
 import { KnownTools } from './known-tools.ts';
 import { Peer, type Reply, type RequestOptions } from './peer.ts';
-import type { EventName } from '../../../shared/capture/record.ts';
-import type { JsonObject } from '../../../shared/json/value.ts';
-import { type Client, featuresIn, type RecordedClient } from '../../../shared/protocol/client-profile.ts';
 
 export interface ConnectionOptions {
   settings: ServerSettings;
@@ -69,7 +69,10 @@ export class Connection {
   private readonly closing = new AbortController();
 
   constructor(private readonly options: ConnectionOptions) {
-    const { settings: { client }, recordedClient: recorded } = options;
+    const {
+      settings: { client },
+      recordedClient: recorded,
+    } = options;
     this.client = recorded ? { ...client, features: featuresIn(recorded.capabilities), recorded } : client;
     this.inputs = new Inputs(
       () => this.client,

@@ -31,7 +31,11 @@ export async function fetchList(connection: Connection, list: ListName, options:
   return listing;
 }
 
-async function fetchPages(connection: Connection, list: ListName, { onSent, pages: most }: ListOptions): Promise<Listing> {
+async function fetchPages(
+  connection: Connection,
+  list: ListName,
+  { onSent, pages: most }: ListOptions,
+): Promise<Listing> {
   const { method } = LISTS[list];
   const pages: Reply[] = [];
   const cursors = new Set<string>();

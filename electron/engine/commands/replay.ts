@@ -3,7 +3,6 @@ import { PACES, type ReplayCommands, type ReplayStatus } from '../../../shared/a
 import { REVISIONS } from '../../../shared/protocol/revisions.ts';
 import { readHeader } from '../capture/header.ts';
 import { replaceKeeping } from '../capture/move-aside.ts';
-
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, index, text } from './handlers.ts';
 
@@ -60,14 +59,29 @@ export function replayCommands(workspace: Workspace): Handlers<ReplayCommands> {
   return {
     replayStatus: [z.tuple([text]), async (path) => statusOf(await current(path)) ?? null],
     replaySteps: [
-      z.tuple([text, z.object({ filter: text, onlyChanged: z.boolean(), ignored: texts }), index, index.check(z.lte(1000))]),
+      z.tuple([
+        text,
+        z.object({ filter: text, onlyChanged: z.boolean(), ignored: texts }),
+        index,
+        index.check(z.lte(1000)),
+      ]),
       async (path, ...args) => background.worker.replaySteps(await current(path), ...args),
     ],
-    replayStep: [z.tuple([text, index, texts]), async (path, ...args) => background.worker.replayStep(await current(path), ...args)],
+    replayStep: [
+      z.tuple([text, index, texts]),
+      async (path, ...args) => background.worker.replayStep(await current(path), ...args),
+    ],
     startReplay: [
       z.tuple([
         text,
-        z.object({ server: text, protocol: z.enum(['auto', ...REVISIONS]), pace: z.enum(PACES), filter: text, without: z.array(index), allowed: texts }),
+        z.object({
+          server: text,
+          protocol: z.enum(['auto', ...REVISIONS]),
+          pace: z.enum(PACES),
+          filter: text,
+          without: z.array(index),
+          allowed: texts,
+        }),
       ]),
       async (path, request) => {
         const name = `${nameOf(path)} replay`;
@@ -81,13 +95,24 @@ export function replayCommands(workspace: Workspace): Handlers<ReplayCommands> {
     ],
     steerReplay: [
       z.tuple([text, z.enum(['next', 'continue', 'stop', 'clear'])]),
-      (path, action) => (action === 'clear' ? clear(path) : action === 'stop' ? replays.get(path)?.stop() : replays.get(path)?.advance(action === 'continue')),
+      (path, action) =>
+        action === 'clear'
+          ? clear(path)
+          : action === 'stop'
+            ? replays.get(path)?.stop()
+            : replays.get(path)?.advance(action === 'continue'),
     ],
     diffCaptures: [
       z.tuple([text, text]),
       async (path, other) => {
         await clear(workspace.checkedCapture(path));
-        const status: ReplayStatus = { state: 'running', capture: workspace.checkedCapture(other), isDiff: true, done: 0, total: 0 };
+        const status: ReplayStatus = {
+          state: 'running',
+          capture: workspace.checkedCapture(other),
+          isDiff: true,
+          done: 0,
+          total: 0,
+        };
         diffs.set(path, status);
         await background.worker.diffCaptures(path, other).finally(() => {
           status.state = 'done';
@@ -96,6 +121,9 @@ export function replayCommands(workspace: Workspace): Handlers<ReplayCommands> {
       },
     ],
     acceptReplay: [z.tuple([text]), accept],
-    replayReport: [z.tuple([text, texts]), (path, ignored) => background.worker.replayReport(path, nameOf(path), ignored)],
+    replayReport: [
+      z.tuple([text, texts]),
+      (path, ignored) => background.worker.replayReport(path, nameOf(path), ignored),
+    ],
   };
 }

@@ -27,7 +27,8 @@ export class AnswerSheet {
   answer(method: string, params: string): Resolution | undefined {
     const fits = (question: Question): boolean => question.method === method && question.answer !== undefined;
     const [own, shared] = [[...this.expected].filter(fits), this.shared.filter(fits)];
-    if (method === 'roots/list') return (own[0] ?? shared.find(({ t }) => t >= this.rootsSince) ?? shared.at(-1))?.answer;
+    if (method === 'roots/list')
+      return (own[0] ?? shared.find(({ t }) => t >= this.rootsSince) ?? shared.at(-1))?.answer;
     const meaning = meaningOf(gistOf(JsonSpan.of(params)));
     const isSame = ({ gist }: Question): boolean => meaningOf(gist) === meaning;
     // A question that was reworded still gets its call's answer, and shows as a difference.

@@ -50,7 +50,11 @@ function membersOfEnd(script: Script, step: Step, dropped: RegExp): Member[] | u
   if (result?.type !== 'object') return [['result', result?.raw ?? 'null']];
   if (step.kind === 'handshake') {
     const { serverInfo = '{}', capabilities = '{}', instructions } = identityOf(script.requestOf(last), end);
-    return [['serverInfo', serverInfo], ['capabilities', capabilities], ['instructions', JSON.stringify(instructions ?? null)]];
+    return [
+      ['serverInfo', serverInfo],
+      ['capabilities', capabilities],
+      ['instructions', JSON.stringify(instructions ?? null)],
+    ];
   }
   const members = ownMembers(result, dropped);
   const list = step.kind === 'list' ? listOfMethod(script.nameOf(step).method) : undefined;
@@ -66,14 +70,20 @@ export interface Leniency {
 }
 
 /** Undefined when the step got no reply. */
-export function comparableOf(script: Script, step: Step, { acrossEras, withoutQuestions }: Leniency): JsonSpan | undefined {
+export function comparableOf(
+  script: Script,
+  step: Step,
+  { acrossEras, withoutQuestions }: Leniency,
+): JsonSpan | undefined {
   const members = membersOfEnd(script, step, acrossEras ? /^(?:resultType|ttlMs|cacheScope)$/ : /^resultType$/);
   // Servers keep the roots for a while, so whether they ask says nothing.
   const asked = (withoutQuestions ? [] : questionsOf(script, step.rows[0]!))
     .filter(({ method }) => method !== 'roots/list')
     .toSorted((a, b) => a.method.localeCompare(b.method))
     .map(({ gist }) => gist);
-  return members && JsonSpan.of(objectOf(asked.length > 0 ? [...members, ['questions', `[${asked.join()}]`]] : members));
+  return (
+    members && JsonSpan.of(objectOf(asked.length > 0 ? [...members, ['questions', `[${asked.join()}]`]] : members))
+  );
 }
 
 export function hasLooseQuestions(script: Script): boolean {

@@ -66,7 +66,11 @@ export class Comparison {
   /** By the recording's own catalog. A replay asks the live server before it calls anything. */
   wasReadOnly(step: Step): boolean {
     const { method, subject } = this.before.nameOf(step);
-    this.readOnlyTools ??= new Set(definitionsOf(this.before.reader, 'tools').filter(isReadOnlyTool).map((tool) => tool.get('name')?.string));
+    this.readOnlyTools ??= new Set(
+      definitionsOf(this.before.reader, 'tools')
+        .filter(isReadOnlyTool)
+        .map((tool) => tool.get('name')?.string),
+    );
     return method === 'tools/call' ? this.readOnlyTools.has(subject) : onlyReads(method);
   }
 
@@ -83,7 +87,9 @@ export class Comparison {
   plan({ filter, without }: Choice): PlannedStep[] {
     const left = new Set(without);
     const all = this.matching(filter);
-    const chosen = all.filter((index) => !left.has(this.steps[index]!.rows[0]!) && this.steps[index]!.kind !== 'handshake');
+    const chosen = all.filter(
+      (index) => !left.has(this.steps[index]!.rows[0]!) && this.steps[index]!.kind !== 'handshake',
+    );
     return (left.size === 0 ? all : this.withHandshakes(chosen)).map((index) => {
       const step = this.steps[index]!;
       return Object.assign(this.before.spanOf(step), { index, isHandshake: step.kind === 'handshake' });
@@ -108,7 +114,10 @@ export class Comparison {
   judge(index: number, { sent, again, isReadOnly, failure }: Attempt): boolean {
     const { kind } = this.steps[index]!;
     const stepOf = (places: Sent[]): Step | undefined => {
-      const rows = kind === 'handshake' ? [this.after.reader.timeline.session.handshakeRow] : places.map((place) => this.after.rowSent(place));
+      const rows =
+        kind === 'handshake'
+          ? [this.after.reader.timeline.session.handshakeRow]
+          : places.map((place) => this.after.rowSent(place));
       return rows.length > 0 && !rows.includes(undefined) ? { kind, rows: rows as number[] } : undefined;
     };
     const after = stepOf(sent);
@@ -117,26 +126,49 @@ export class Comparison {
       return true;
     }
     const repeated = Array.isArray(again) ? stepOf(again) : undefined;
-    return this.compare(index, after, { isReadOnly, again: repeated, mayAsk: again === undefined && kind !== 'handshake', failure });
+    return this.compare(index, after, {
+      isReadOnly,
+      again: repeated,
+      mayAsk: again === undefined && kind !== 'handshake',
+      failure,
+    });
   }
 
-  compare(index: number, after: Step, how: { isReadOnly: boolean; again?: Step; mayAsk?: boolean; failure?: string }): boolean {
+  compare(
+    index: number,
+    after: Step,
+    how: { isReadOnly: boolean; again?: Step; mayAsk?: boolean; failure?: string },
+  ): boolean {
     const step = this.steps[index]!;
     const leniency = this.leniencyFor(step, after);
     const [old, fresh] = this.sidesOf(step, after);
     const [then, now] = [this.before.timesOf(step), this.after.timesOf(after)];
-    const msOf = (script: Script, one: Step): number => Number((script.spanOf(one).end - script.spanOf(one).start).toFixed(3));
+    const msOf = (script: Script, one: Step): number =>
+      Number((script.spanOf(one).end - script.spanOf(one).start).toFixed(3));
     const end = (result: Omit<StepResult, 'msBefore' | 'msAfter'>): true => {
-      this.outcomes.set(index, { ...result, after, msBefore: old && msOf(this.before, step), msAfter: fresh && msOf(this.after, after) });
+      this.outcomes.set(index, {
+        ...result,
+        after,
+        msBefore: old && msOf(this.before, step),
+        msAfter: fresh && msOf(this.after, after),
+      });
       if (old) this.provenance.see(old);
       return true;
     };
     if (!old) {
       const status = this.before.reader.timeline.rows.statusOf(step.rows.at(-1)!).replace(/^waiting$/, 'no reply');
-      return end({ verdict: 'not compared', reason: `The recording has no result (${status}). ${fresh ? 'There is one now.' : (how.failure ?? 'There is none now either.')}`, changes: [] });
+      return end({
+        verdict: 'not compared',
+        reason: `The recording has no result (${status}). ${fresh ? 'There is one now.' : (how.failure ?? 'There is none now either.')}`,
+        changes: [],
+      });
     }
     if (!fresh || !old.get('error') !== !fresh.get('error'))
-      return end({ verdict: 'changed', reason: fresh ? undefined : (how.failure ?? 'There is no result now.'), changes: [{ pointer: '', ...excerptsOf(old.raw, fresh?.raw) }] });
+      return end({
+        verdict: 'changed',
+        reason: fresh ? undefined : (how.failure ?? 'There is no result now.'),
+        changes: [{ pointer: '', ...excerptsOf(old.raw, fresh?.raw) }],
+      });
 
     const judgement = judge({
       subject: this.before.nameOf(step).subject,

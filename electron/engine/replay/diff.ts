@@ -13,7 +13,8 @@ import type { Script, Step } from './script.ts';
 function groupBy(steps: Step[], keyOf: (step: Step) => string): Map<string, Step[]> {
   const groups = new Map<string, Step[]>();
   // Reversed, so that the earliest is taken from the end.
-  for (const step of steps.toReversed()) (groups.get(keyOf(step)) ?? groups.set(keyOf(step), []).get(keyOf(step))!).push(step);
+  for (const step of steps.toReversed())
+    (groups.get(keyOf(step)) ?? groups.set(keyOf(step), []).get(keyOf(step))!).push(step);
   return groups;
 }
 
@@ -23,7 +24,8 @@ function meaningOf(params: string | undefined): string {
   return canonical(JsonSpan.of(objectOf(ownMembers(span, /^_meta$/).filter(([, json]) => json !== '{}'))));
 }
 
-const nameOf = (script: Script, step: Step): string => (step.kind === 'handshake' ? 'handshake' : labelOf(script.nameOf(step)));
+const nameOf = (script: Script, step: Step): string =>
+  step.kind === 'handshake' ? 'handshake' : labelOf(script.nameOf(step));
 
 /** Yields after each step, so that a caller can do other work between them. */
 export function* diffCaptures(comparison: Comparison): Generator<void> {
@@ -34,7 +36,10 @@ export function* diffCaptures(comparison: Comparison): Generator<void> {
   const keys = new Map(others.map((step) => [step, keyOf(after, step, paramsOf(after, step))]));
   const exact = groupBy(others, (step) => keys.get(step)!);
   const wanted = new Set(steps.map((step) => keyOf(before, step, paramsOf(before, step))));
-  const similar = groupBy(others.filter((step) => !wanted.has(keys.get(step)!)), (step) => nameOf(after, step));
+  const similar = groupBy(
+    others.filter((step) => !wanted.has(keys.get(step)!)),
+    (step) => nameOf(after, step),
+  );
   const paired = new Set<Step>();
   const latest = new Map<string, Step>();
   const take = (group: Step[] | undefined): Step | undefined => {
@@ -46,19 +51,33 @@ export function* diffCaptures(comparison: Comparison): Generator<void> {
     const { params } = comparison.prepare(index);
     const key = keyOf(before, step, params);
     // How often a client connects or lists is its own affair.
-    const same = take(exact.get(key)) ?? (step.kind === 'handshake' || step.kind === 'list' ? latest.get(key) : undefined);
+    const same =
+      take(exact.get(key)) ?? (step.kind === 'handshake' || step.kind === 'list' ? latest.get(key) : undefined);
     const other = same ?? take(similar.get(nameOf(before, step)));
     if (other) paired.add(latest.set(key, other).get(key)!);
     if (!other) comparison.settle(index, 'changed', 'Only the first capture has this.');
     else if (step.kind === 'notification') comparison.settle(index, 'same', 'A notification has no reply.');
     else {
-      const repeat = other.again === undefined ? exact.get(keys.get(other)!)?.at(-1) : { kind: other.kind, rows: [other.again] };
-      comparison.compare(index, other, { isReadOnly: comparison.wasReadOnly(step), again: repeat === other ? undefined : repeat });
+      const repeat =
+        other.again === undefined ? exact.get(keys.get(other)!)?.at(-1) : { kind: other.kind, rows: [other.again] };
+      comparison.compare(index, other, {
+        isReadOnly: comparison.wasReadOnly(step),
+        again: repeat === other ? undefined : repeat,
+      });
     }
     if (other && !same) {
       const outcome = comparison.outcomes.get(index)!;
-      const sent = jsonChanges(JsonSpan.of(meaningOf(params)), JsonSpan.of(meaningOf(paramsOf(after, other))), '/params');
-      outcome.changes.unshift(...Array.from(sent, (change) => ({ pointer: change.pointer, ...excerptsOf(change.before?.raw, change.after?.raw) })));
+      const sent = jsonChanges(
+        JsonSpan.of(meaningOf(params)),
+        JsonSpan.of(meaningOf(paramsOf(after, other))),
+        '/params',
+      );
+      outcome.changes.unshift(
+        ...Array.from(sent, (change) => ({
+          pointer: change.pointer,
+          ...excerptsOf(change.before?.raw, change.after?.raw),
+        })),
+      );
       Object.assign(outcome, { verdict: 'changed', reason: 'The requests differ.' });
     }
     yield;
@@ -66,6 +85,11 @@ export function* diffCaptures(comparison: Comparison): Generator<void> {
   for (const other of others) {
     if (paired.has(other) || (other.kind !== 'call' && latest.has(keys.get(other)!))) continue;
     const index = steps.length + comparison.added.push(other) - 1;
-    comparison.outcomes.set(index, { verdict: 'changed', reason: 'Only the second capture has this.', changes: [], after: other });
+    comparison.outcomes.set(index, {
+      verdict: 'changed',
+      reason: 'Only the second capture has this.',
+      changes: [],
+      after: other,
+    });
   }
 }

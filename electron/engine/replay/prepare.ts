@@ -54,15 +54,25 @@ export function prepare(script: Script, step: Step): PreparedStep {
 export function openingOf(script: Script, step: Step): Opening {
   const { rows } = script.reader.timeline;
   const request = script.requestOf(step.rows[0]!);
-  const { protocolVersion, clientInfo, clientCapabilities } = identityOf(request, script.replyOf(step.rows[0]!) ?? request);
+  const { protocolVersion, clientInfo, clientCapabilities } = identityOf(
+    request,
+    script.replyOf(step.rows[0]!) ?? request,
+  );
   const isKnown = step.kind === 'handshake' || eraOf(script, step) === 'modern';
   const nestedRoots: number[] = [];
   for (let row = 0; row < rows.count; row++)
     if (rows.methodOf(row) === 'roots/list' && rows.parent.get(row) !== NONE) nestedRoots.push(row);
   return {
     client: isKnown
-      ? { revision: protocolVersion ?? '', info: asObject(tryParse(clientInfo ?? '')), capabilities: asObject(tryParse(clientCapabilities ?? '')) }
+      ? {
+          revision: protocolVersion ?? '',
+          info: asObject(tryParse(clientInfo ?? '')),
+          capabilities: asObject(tryParse(clientCapabilities ?? '')),
+        }
       : undefined,
-    questions: questionsIn(script, [...script.requestsUnder(NONE), ...nestedRoots].toSorted((a, b) => a - b)),
+    questions: questionsIn(
+      script,
+      [...script.requestsUnder(NONE), ...nestedRoots].toSorted((a, b) => a - b),
+    ),
   };
 }

@@ -21,10 +21,12 @@ export class Provenance {
   ) {}
 
   usesOf(value: string, index: number): Use[] {
-    return [...((this.sendings ??= this.readRequests()).get(value)?.values() ?? [])].flatMap(({ key, tool, first, last }) => [
-      ...(first <= index ? [{ key, tool, isLater: false }] : []),
-      ...(last > index ? [{ key, tool, isLater: true }] : []),
-    ]);
+    return [...((this.sendings ??= this.readRequests()).get(value)?.values() ?? [])].flatMap(
+      ({ key, tool, first, last }) => [
+        ...(first <= index ? [{ key, tool, isLater: false }] : []),
+        ...(last > index ? [{ key, tool, isLater: true }] : []),
+      ],
+    );
   }
 
   wasSeen(value: string): boolean {
@@ -41,7 +43,9 @@ export class Provenance {
     const sendings = new Map<string, Map<string, Sending>>();
     this.steps.forEach((step, index) => {
       const tool = this.script.nameOf(step).subject;
-      for (const [leaf, key] of step.kind === 'call' ? leavesOf(JsonSpan.of(paramsOf(this.script, step) ?? '{}')) : []) {
+      for (const [leaf, key] of step.kind === 'call'
+        ? leavesOf(JsonSpan.of(paramsOf(this.script, step) ?? '{}'))
+        : []) {
         const text = leaf.raw.length < LONGEST_VALUE ? (leaf.string ?? leaf.raw) : '';
         for (const value of new Set([text, ...(text.match(TOKEN) ?? []).filter((token) => /\d/.test(token))])) {
           const places = sendings.get(value) ?? sendings.set(value, new Map()).get(value)!;

@@ -16,12 +16,15 @@ const ASKS = /^(?:elicitation\/create|sampling\/createMessage|roots\/list)$/;
 const INCIDENTAL = /^(?:_meta|task|elicitationId|mode)$/;
 
 export function gistOf(params: JsonSpan | undefined): string {
-  return objectOf((params?.members ?? []).filter(({ key }) => !INCIDENTAL.test(key!)).map(({ key, raw }) => [key!, raw]));
+  return objectOf(
+    (params?.members ?? []).filter(({ key }) => !INCIDENTAL.test(key!)).map(({ key, raw }) => [key!, raw]),
+  );
 }
 
 function answerIn(reply: JsonSpan | undefined): Resolution | undefined {
   const [result, error] = [reply?.get('result'), reply?.get('error')];
-  if (result) return { result: objectOf(result.members.filter(({ key }) => key !== '_meta').map(({ key, raw }) => [key!, raw])) };
+  if (result)
+    return { result: objectOf(result.members.filter(({ key }) => key !== '_meta').map(({ key, raw }) => [key!, raw])) };
   return error && { refusal: error.get('message')?.string ?? '', code: Number(error.get('code')?.raw) || undefined };
 }
 

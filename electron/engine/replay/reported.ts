@@ -18,15 +18,21 @@ export function reportedAt(comparison: Comparison, index: number, ignored: strin
 }
 
 export function reported(comparison: Comparison, ignored: string[]): ReportedStep[] {
-  return [...comparison.outcomes.keys()].toSorted((a, b) => a - b).map((index) => reportedAt(comparison, index, ignored)!);
+  return [...comparison.outcomes.keys()]
+    .toSorted((a, b) => a - b)
+    .map((index) => reportedAt(comparison, index, ignored)!);
 }
 
 /** Why the replay's own capture cannot stand in for the recording, if it cannot. */
 export function baselineProblem({ steps, outcomes }: Comparison): string | undefined {
   const isKept = (index: number): boolean => {
     const { verdict, after } = outcomes.get(index) ?? {};
-    return verdict === 'changed' ? after === undefined || outcomes.get(index)!.msAfter !== undefined : verdict === 'same' || verdict === 'not compared';
+    return verdict === 'changed'
+      ? after === undefined || outcomes.get(index)!.msAfter !== undefined
+      : verdict === 'same' || verdict === 'not compared';
   };
   const lost = [...steps.keys()].filter((index) => !isKept(index)).length;
-  return lost > 0 ? `The new baseline would lack ${lost} of the ${steps.length} steps, which did not run or got no reply.` : undefined;
+  return lost > 0
+    ? `The new baseline would lack ${lost} of the ${steps.length} steps, which did not run or got no reply.`
+    : undefined;
 }

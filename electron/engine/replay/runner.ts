@@ -69,7 +69,8 @@ export class Runner {
 
   private async take({ index, start, isHandshake }: PlannedStep): Promise<void> {
     const { host } = this;
-    if (isHandshake) await host.recorder.caughtUp().then(() => host.referee.judge(index, { sent: [], isReadOnly: true }));
+    if (isHandshake)
+      await host.recorder.caughtUp().then(() => host.referee.judge(index, { sent: [], isReadOnly: true }));
     else await this.sender!.run(index, start);
     host.progress(++this.done, this.plan.length);
   }

@@ -74,7 +74,8 @@ export class Script {
   rowSent({ id, t }: { id: string; t: number }): number | undefined {
     const { rows } = this.reader.timeline;
     for (let row = rows.count - 1; row >= 0 && rows.startOf(row) >= t; row--)
-      if (rows.kindOf(row) === 'request' && rows.sideOf(row) === 'client' && this.requestOf(row).get('id')?.raw === id) return row;
+      if (rows.kindOf(row) === 'request' && rows.sideOf(row) === 'client' && this.requestOf(row).get('id')?.raw === id)
+        return row;
     return undefined;
   }
 
@@ -100,7 +101,8 @@ export class Script {
 
       const id = asides.size > 0 ? this.requestOf(row).get('id')?.raw : undefined;
       if (asides.has(id)) {
-        const isSame = ({ rows: [first] }: Step): boolean => rows.method.get(first!) === rows.method.get(row) && rows.subject.get(first!) === rows.subject.get(row);
+        const isSame = ({ rows: [first] }: Step): boolean =>
+          rows.method.get(first!) === rows.method.get(row) && rows.subject.get(first!) === rows.subject.get(row);
         const original = asides.get(id) ? steps.findLast(isSame) : undefined;
         if (original) original.again ??= row;
         asides.delete(id);

@@ -23,11 +23,20 @@ export class StepList {
     const { steps, added, outcomes } = comparison;
     if (this.matched.filter !== filter) {
       const indexes = comparison.matching(filter);
-      const names = indexes.filter((index) => !comparison.wasReadOnly(steps[index]!)).map((index) => nameAt(comparison, index));
-      this.matched = { filter, indexes, writers: [...new Set(names.map(({ method, subject }) => (method === 'tools/call' ? subject : method)))] };
+      const names = indexes
+        .filter((index) => !comparison.wasReadOnly(steps[index]!))
+        .map((index) => nameAt(comparison, index));
+      this.matched = {
+        filter,
+        indexes,
+        writers: [...new Set(names.map(({ method, subject }) => (method === 'tools/call' ? subject : method)))],
+      };
     }
     const results = new Map(
-      Array.from(outcomes, ([index, outcome]) => [index, outcome.verdict === 'changed' ? withIgnored(outcome, nameAt(comparison, index), ignored) : outcome]),
+      Array.from(outcomes, ([index, outcome]) => [
+        index,
+        outcome.verdict === 'changed' ? withIgnored(outcome, nameAt(comparison, index), ignored) : outcome,
+      ]),
     );
     const all = this.matched.indexes.concat(added.map((_, nth) => steps.length + nth));
     const shown = onlyChanged ? all.filter((index) => /changed|failed/.test(results.get(index)?.verdict ?? '')) : all;
@@ -51,7 +60,9 @@ export class StepList {
       step && { row: step.rows[0]!, json: span && clip(indent(span.raw.slice(0, SHOWN_LENGTH)), SHOWN_LENGTH) };
     const result = reportedAt(comparison, index, ignored);
     const changes = result?.changes ?? [];
-    const shown = [true, false].flatMap((isReal) => changes.filter(({ aside }) => !aside === isReal).slice(0, SHOWN_CHANGES));
+    const shown = [true, false].flatMap((isReal) =>
+      changes.filter(({ aside }) => !aside === isReal).slice(0, SHOWN_CHANGES),
+    );
     return {
       ...nameAt(comparison, index),
       result: result && { ...result, changes: shown },
@@ -70,7 +81,10 @@ export class StepList {
       ...nameAt(comparison, index),
       ...result,
       row: own?.rows[0],
-      hint: step.kind === 'call' ? describeRow((own ? comparison.before : comparison.after).reader, step.rows[0]!).hint : '',
+      hint:
+        step.kind === 'call'
+          ? describeRow((own ? comparison.before : comparison.after).reader, step.rows[0]!).hint
+          : '',
       isHandshake: step.kind === 'handshake',
       mayWrite: own !== undefined && !comparison.wasReadOnly(own),
       differences: changes.filter(({ aside }) => !aside).length,

@@ -25,7 +25,8 @@ export interface SenderHost {
   signal: AbortSignal;
 }
 
-const LEGACY_ONLY = /^(?:ping|logging\/setLevel|resources\/(?:un)?subscribe|tasks\/(?:list|result)|notifications\/roots\/list_changed)$/;
+const LEGACY_ONLY =
+  /^(?:ping|logging\/setLevel|resources\/(?:un)?subscribe|tasks\/(?:list|result)|notifications\/roots\/list_changed)$/;
 
 export class StepSender {
   /** Settles once the server's present tools are known. */
@@ -52,8 +53,13 @@ export class StepSender {
     const tool = isTool ? this.connection.tools.find(subject) : undefined;
     const isReadOnly = isTool ? isReadOnlyTool(tool) : onlyReads(method);
     if (!isReadOnly && !this.host.mayWrite(isTool ? subject : method)) {
-      if (isTool && !tool && step.didSucceed) return referee.settle(index, 'changed', 'The server does not list this tool now, so it was not called.');
-      return referee.settle(index, 'skipped', `It is not ${isTool ? 'marked' : 'known to be'} read-only, and was not allowed.`);
+      if (isTool && !tool && step.didSucceed)
+        return referee.settle(index, 'changed', 'The server does not list this tool now, so it was not called.');
+      return referee.settle(
+        index,
+        'skipped',
+        `It is not ${isTool ? 'marked' : 'known to be'} read-only, and was not allowed.`,
+      );
     }
     try {
       step.params &&= this.host.unmask(step.params);
@@ -93,7 +99,8 @@ export class StepSender {
         if (step.method === 'tools/list') this.tools = step.pages ? undefined : listing;
         return { sent, failure: (await listing).failure?.message };
       }
-      const giveUp = step.cancelAfterMs === undefined ? [] : [AbortSignal.timeout(Math.ceil(Math.max(0, step.cancelAfterMs)))];
+      const giveUp =
+        step.cancelAfterMs === undefined ? [] : [AbortSignal.timeout(Math.ceil(Math.max(0, step.cancelAfterMs)))];
       await new Call(connection, step.method, step.params, {
         task: step.isTask ? 'asked' : 'required',
         stallMs: connection.timeoutMs,

@@ -44,7 +44,9 @@ export class WindowReplay {
       { name, target: server.record.saved.settings.target },
       { grew: () => void background.worker.refresh(capture), stopped: (problem) => void this.stop(problem) },
     );
-    this.recorder = new Recorder(server.record.masker, file, (line, secrets) => background.worker.digest(line, secrets));
+    this.recorder = new Recorder(server.record.masker, file, (line, secrets) =>
+      background.worker.digest(line, secrets),
+    );
     this.status = { state: 'running', capture, isDiff: false, done: 0, total: 0 };
     this.isStepping = request.pace === 'step';
     host.recorded(capture);
@@ -73,7 +75,10 @@ export class WindowReplay {
     const { path, request, recorder, server, status, host } = this;
     const { signal } = this.stopping;
     const referee = new Proxy({} as Referee, {
-      get: (_, name: keyof Referee) => (...args: unknown[]) => host.background.worker.referee(path, name, args),
+      get:
+        (_, name: keyof Referee) =>
+        (...args: unknown[]) =>
+          host.background.worker.referee(path, name, args),
     });
     try {
       const plan = await host.background.worker.planReplay(path, status.capture, request);

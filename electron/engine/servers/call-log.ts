@@ -4,12 +4,12 @@ import type { Run, SavedCalls } from '../../../shared/api.ts';
 import { clip } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asArray } from '../../../shared/json/value.ts';
+import { isReadOnlyTool } from '../../../shared/protocol/calls.ts';
 import type { KnownTools } from '../client/known-tools.ts';
 import { dataFolder } from '../data-folder.ts';
 import { callsFileOf, keyOfCall, readCalls } from './calls-file.ts';
 import type { KeptValues } from './kept-values.ts';
 import type { SavedServer } from './store.ts';
-import { isReadOnlyTool } from '../../../shared/protocol/calls.ts';
 
 const KEPT_RUNS = 50;
 

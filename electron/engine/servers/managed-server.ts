@@ -115,7 +115,10 @@ export class ManagedServer {
   }
 
   checkStartable(): void {
-    const { isApproved, missingSecrets: [missing] } = this.record;
+    const {
+      isApproved,
+      missingSecrets: [missing],
+    } = this.record;
     if (!isApproved) throw new Error(`${this.name} came from a file, and has not been approved as it now is.`);
     if (missing) throw new Error(`${this.name} needs a value for ${missing} before it can start.`);
   }

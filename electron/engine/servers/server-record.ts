@@ -9,8 +9,8 @@ import type { Login, LoginStore } from '../auth/login.ts';
 import { maskerFor } from '../capture/target-masker.ts';
 import { reasonOf } from '../failure.ts';
 import { type SavedServer, saveServer } from './store.ts';
-import { type Keychain, seal, unseal } from './vault.ts';
 import { withSecretsOf } from './unmask.ts';
+import { type Keychain, seal, unseal } from './vault.ts';
 
 export interface RecordHost {
   keychain?: Keychain;

@@ -5,7 +5,8 @@ import { labelsIn, type Masker, placeholderOf, unmaskJson } from '../../../share
 export function withSecretsOf({ target, secrets }: Concealed, masker: Masker, json: string): string {
   const labels = labelsIn(json);
   if (labels.length === 0) return json;
-  const known = target.transport === 'http' ? concealTarget({ ...target, oauth: {} }, {}, secrets).secrets : masker.secrets;
+  const known =
+    target.transport === 'http' ? concealTarget({ ...target, oauth: {} }, {}, secrets).secrets : masker.secrets;
   const unknown = labels.find((label) => !Object.hasOwn(known, label));
   if (unknown)
     throw new Error(
