@@ -51,7 +51,7 @@ interface Store {
   replayVersion: number;
   unrecorded?: Extract<AppEvent, { type: 'unrecorded' }>;
   dialog?: OpenDialog;
-  toast?: { text: string; undo?(): void };
+  toast?: { text: string; isNews?: boolean; undo?(): void };
 }
 
 const SELECTION_KEY = 'selection';

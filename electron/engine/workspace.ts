@@ -16,6 +16,7 @@ import type { SavedServer } from './servers/store.ts';
 import type { Keychain } from './servers/vault.ts';
 import { LiveTaps } from './tap/live-taps.ts';
 import { needsImport } from './transfer/needs-import.ts';
+import type { WindowReplay } from './replay/window-replay.ts';
 
 export interface WorkspaceOptions {
   keychain?: Keychain;
@@ -38,6 +39,8 @@ export class Workspace {
     changed: () => this.changed(),
   });
   readonly mocks = new RunningMocks(() => this.changed());
+  /** By the path of the capture that is replayed. */
+  readonly replays = new Map<string, WindowReplay>();
   private readonly listeners = new Set<(event: AppEvent) => void>();
   private readonly storageProblems = new Set<string>();
   private request: Promise<{ select?: Selection; error?: string }> | undefined;
@@ -87,6 +90,7 @@ export class Workspace {
     save();
     await Promise.all([
       ...this.servers.all.map((server) => server.stop('Tapline is quitting.')),
+      ...Array.from(this.replays.values(), (replay) => replay.stop()),
       this.taps.close(),
       this.mocks.close(),
     ]);
@@ -140,6 +144,12 @@ export class Workspace {
     void this.background.worker.refresh(file);
     this.changed();
     return file;
+  }
+
+  async renameCapture(file: string, name: string): Promise<void> {
+    this.library.rename(this.checkedCapture(file), name);
+    this.changed();
+    await this.background.worker.appendName(file, name);
   }
 
   fullPath(typed: string): string {

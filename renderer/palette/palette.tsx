@@ -40,6 +40,8 @@ export function Palette({ session }: { session?: Session }): ReactNode {
   return (
     <Modal label="Command palette" className="palette" closesOnOutsideClick onClose={closeDialog}>
       <Command
+        // Left focusable, it would take the focus from its own input when the dialog opens.
+        tabIndex={undefined}
         shouldFilter={false}
         loop
         label="Search"

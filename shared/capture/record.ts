@@ -47,6 +47,8 @@ export type EventName =
   | 'warning'
   /** What an imported source lacked. */
   | 'import'
+  /** The next request is the replay's own, and no part of what it replays. */
+  | 'replay'
   /** The capture was cut from a longer one. */
   | 'trim'
   /** The user's note on a row, and their name for the capture. Neither is traffic: see `isAnnotation`. */

@@ -13,14 +13,7 @@ export function documentCommands(workspace: Workspace): Handlers<DocumentCommand
   const withoutSecrets = (file: string, typed: string): string =>
     workspace.ownerOf(file)?.record.masker.text(typed) ?? typed;
   return {
-    renameCapture: [
-      z.tuple([text, name]),
-      async (file, given) => {
-        library.rename(workspace.checkedCapture(file), given);
-        workspace.changed();
-        await background.worker.appendName(file, given);
-      },
-    ],
+    renameCapture: [z.tuple([text, name]), (file, given) => workspace.renameCapture(file, given)],
     setNote: [
       z.tuple([text, index, note]),
       (file, row, typed) =>
