@@ -87,7 +87,7 @@ program
   .command('show')
   .usage('FILE [options]')
   .description("print a capture's timeline")
-  .argument('<file>', 'a .tapline capture')
+  .argument('<file>', 'a capture, or a file that Tapline imports')
   .option('--filter <query>', 'only what matches every term')
   .option('--json', 'print one record a line')
   .option('--curl', 'print each HTTP request as a curl command')

@@ -95,9 +95,7 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
       if (!comparison.outcomes.has(index)) comparison.settle(index, 'failed', `It was not sent. ${failure?.message}`);
     const { changed, failed, skipped } = printComparison(comparison, 'replay', file, flags);
     if (skipped > 0)
-      warn(
-        `${plural(skipped, 'request')} that may write ${skipped === 1 ? 'was' : 'were'} not sent. --allow-writes sends them.`,
-      );
+      warn(`Skipped: ${plural(skipped, 'request')}. --allow-writes lets the replay call tools that are not read-only.`);
     if (failure) throw failure;
     return changed + failed > 0 ? EXIT.found : EXIT.fine;
   };

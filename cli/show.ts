@@ -6,7 +6,7 @@ import { parseFilter, type Term } from '../shared/capture/filter.ts';
 import { bitOf } from '../shared/capture/problems.ts';
 import { SIDES } from '../shared/capture/record.ts';
 import type { Row } from '../shared/capture/view.ts';
-import { formatBytes, formatClock, formatDuration, plural } from '../shared/format.ts';
+import { formatBytes, formatClock, formatDuration, oneLine, plural } from '../shared/format.ts';
 import { captureAt } from './capture-argument.ts';
 import { EXIT, type ExitCode, outputDrained, print, printJson, warn } from './output.ts';
 
@@ -27,7 +27,7 @@ function formatRow(row: Row): string {
     status.padEnd(10),
     (row.kind === 'event' ? '' : formatBytes(row.size)).padStart(7),
     (row.duration === undefined ? '' : formatDuration(row.duration)).padStart(8),
-    ` ${row.text} ${row.hint}`.replace(/^ +/, ' '),
+    ` ${row.text} ${row.hint}${row.note ? ` # ${oneLine(row.note, 240)}` : ''}`.replace(/^ +/, ' '),
   ];
   return cells.join(' ').trimEnd();
 }

@@ -94,10 +94,10 @@ test('a tool that may write is not called without consent, and JUnit says so', a
   const file = await recorded(scratch, 'shop', shop.command, shopping);
   shop.edit({ without: 'greet' });
   const { stdout, stderr, code } = await cli.run(['replay', file, '--format', 'junit', '--', ...shop.command]);
-  expect(shop.calls()).not.toMatch(/create_basket|place_order|greet/);
-  expect(stdout).toContain('tests="8" failures="4" errors="0" skipped="2"');
+  expect(shop.calls()).not.toMatch(/basket|place_order|track|greet/);
+  expect(stdout).toContain('tests="8" failures="2" errors="0" skipped="4"');
   expect(stdout).toContain('The server does not list this tool now');
-  expect(stderr).toContain('2 requests that may write were not sent. --allow-writes sends them.');
+  expect(stderr).toContain('Skipped: 4 requests. --allow-writes');
   expect(code).toBe(1);
 
   const chosen = await cli.against(shop.command, ['replay', file, '--filter', 'tool:status']);
@@ -184,7 +184,7 @@ test('a crash is named and the rest still runs; a baseline is replaced only by a
   ]);
 
   shop.edit({ word: 'shut' });
-  expect(await accept()).toMatchObject({ code: 2, stderr: expect.stringContaining('would lack 2 of the 8 steps') });
+  expect(await accept()).toMatchObject({ code: 2, stderr: expect.stringContaining('would lack 4 of the 8 steps') });
   expect(fs.readFileSync(file, 'utf8')).toBe(original);
   expect((await accept('--allow-writes')).code).toBe(0);
   expect(fs.readFileSync(file.replace('.tapline', '.1.tapline'), 'utf8')).toBe(original);

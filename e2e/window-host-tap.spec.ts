@@ -4,7 +4,6 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { hostComparisonLines } from '../electron/engine/host-taps/host-report.ts';
 import { expect, test } from './support/cli.ts';
 import { filesUnder, ROOT } from './support/servers.ts';
 import type { Ui } from './support/window.ts';
@@ -124,7 +123,7 @@ for (const [cause, env, needed] of [
   ['Folder', { NEEDS_FILE: 'package.json' }, 'package.json'],
   ['PATH', { NEEDS_PROGRAM: 'node' }, 'node'],
 ] as const)
-  test(`a server that works here fails the same way with the host's ${cause}`, async ({ open, scratch, home }) => {
+  test(`a server that works here fails the same way with the host's ${cause}`, async ({ cli, open, scratch, home }) => {
     const notes = { command: process.execPath, args: [FUSSY], env: { ...env, API_TOKEN: TOKEN } };
     const file = write(path.join(scratch, '.cursor/mcp.json'), JSON.stringify({ mcpServers: { notes } }));
     const first = await open({ env: userIn(scratch) });
@@ -160,9 +159,9 @@ for (const [cause, env, needed] of [
     await expect(ui.region('PATH')).toContainText(`${path.dirname(process.execPath)}  (only here)`);
     await expect(ui.region('Client capabilities')).toContainText('does not offer elicitation, sampling, tasks');
     await expect(ui.region('Command')).toBeHidden();
-    const lines = hostComparisonLines(own, tapped!);
+    const lines = (await cli.run(['diff', own, tapped!])).stdout.split('\n');
     expect(lines[0]).toBe('The server fails under the host after initialize');
-    expect(lines.at(-1)).toMatch(/^The same: Command, Program, /);
+    expect(lines).toContainEqual(expect.stringMatching(/^The same: Command, Program, /));
     await symptom.getByRole('button', { name: 'Show the row' }).click();
     await expect(ui.rows('exited')).toHaveAttribute('aria-selected', 'true');
 
@@ -179,7 +178,7 @@ for (const [cause, env, needed] of [
     await ui.field('Compare with').selectOption({ index: 1 });
     await expect(ui.region('The server fails in both runs')).toBeVisible();
     await expect(ui.page.getByText(/^The same in both/)).toContainText(
-      /Folder, PATH, Variables, Protocol version, Client$/,
+      /Folder, PATH, Variables, Protocol version, Client, Client capabilities$/,
     );
     for (const folder of ['captures', 'servers'])
       expect(filesUnder(path.join(home, folder)).map(read).join()).not.toContain(TOKEN);
@@ -194,7 +193,7 @@ test('a reply that differs under the host is the first point of difference', asy
     env: { TAPLINE_HOME: home },
   };
   await asHost(entry, ROOT, (client) => client.listTools());
-  expect(hostComparisonLines(capturesIn(home)[0]!, own).slice(0, 7)).toEqual([
+  expect((await cli.run(['diff', capturesIn(home)[0]!, own])).stdout.split('\n').slice(0, 7)).toEqual([
     'The reply to tools/list differs',
     expect.any(String),
     '  Zed      tools/list: answered',

@@ -5,7 +5,10 @@ import { expect, test, type Ui } from './support/window.ts';
 const outcomeOf = (ui: Ui) => ui.page.getByRole('status', { name: 'Outcome of the replay' });
 const stepOf = (ui: Ui, name: string) => ui.page.getByRole('listbox', { name: 'Steps' }).getByRole('option', { name });
 
-test('a live session replays against new code: consent, a difference, ignoring it, and a new baseline', async ({ ui, scratch }) => {
+test('a live session replays against new code: consent, a difference, ignoring it, and a new baseline', async ({
+  ui,
+  scratch,
+}) => {
   const shop = shopIn(scratch);
   await ui.launch(shop.command);
   for (const tool of ['status', 'place_order']) {
@@ -36,7 +39,10 @@ test('a live session replays against new code: consent, a difference, ignoring i
   await expect(outcomeOf(ui)).toContainText('4 same, 0 changed');
 });
 
-test("a host's capture replays step by step, in part and in the other era, and compares with another", async ({ open, scratch }) => {
+test("a host's capture replays step by step, in part and in the other era, and compares with another", async ({
+  open,
+  scratch,
+}) => {
   const shop = shopIn(scratch);
   const file = await recorded(scratch, 'by-host', shop.command, shopping);
   const ui = await open({ args: [file] });
@@ -70,7 +76,10 @@ test("a host's capture replays step by step, in part and in the other era, and c
 
   // A file from elsewhere is replaced, and the earlier one kept.
   const original = fs.readFileSync(file, 'utf8');
-  await ui.sidebar('Captures').filter({ hasText: /^by-host\d/ }).click();
+  await ui
+    .sidebar('Captures')
+    .filter({ hasText: /^by-host\d/ })
+    .click();
   await ui.tab('Replay').click();
   await ui.field('Pace').selectOption('Full speed');
   await stepOf(ui, 'tools/call status').getByRole('checkbox').check();

@@ -13,6 +13,7 @@ const { word = 'open', founded = '1999-04-01T09:00:00Z', owner = '0b0e5f6c-7d0b-
 const baskets = new Map();
 let lastOrder = edits.firstOrder ?? 0;
 let release;
+const released = new Promise((resolve) => (release = resolve));
 const asText = (text) => ({ content: [{ type: 'text', text }] });
 const asData = (data) => ({ ...asText(JSON.stringify(data)), structuredContent: data });
 
@@ -43,12 +44,8 @@ serveStdio(() => {
   tool('sign_in', true, { key: z.string() }, ({ key }) =>
     asText(key === process.env.SHOP_KEY ? 'Welcome' : 'Wrong key'),
   );
-  tool('wait', true, {}, () => new Promise((resolve) => (release = () => resolve(asText('released')))));
-  tool('release', true, {}, async () => {
-    while (!release) await new Promise((resolve) => setTimeout(resolve, 5));
-    release();
-    return asText('done');
-  });
+  tool('wait', true, {}, () => released.then(() => asText('released')));
+  tool('release', true, {}, () => (release(), asText('done')));
   tool('greet', true, {}, (_, { mcpReq: { inputResponses } }) =>
     inputResponses?.who
       ? asText(`Hello, ${inputResponses.who.content?.name}`)

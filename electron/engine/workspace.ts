@@ -10,13 +10,13 @@ import { Background } from './background.ts';
 import { CaptureFile } from './capture/capture-file.ts';
 import { CaptureLibrary, newCapturePath } from './capture/library.ts';
 import { RunningMocks } from './mock/running-mocks.ts';
+import type { WindowReplay } from './replay/window-replay.ts';
 import type { ManagedServer } from './servers/managed-server.ts';
 import { ServerList } from './servers/server-list.ts';
 import type { SavedServer } from './servers/store.ts';
 import type { Keychain } from './servers/vault.ts';
 import { LiveTaps } from './tap/live-taps.ts';
 import { needsImport } from './transfer/needs-import.ts';
-import type { WindowReplay } from './replay/window-replay.ts';
 
 export interface WorkspaceOptions {
   keychain?: Keychain;

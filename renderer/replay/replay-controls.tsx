@@ -83,6 +83,7 @@ export function ReplayControls({
   const isBusy = status?.state === 'running' || status?.state === 'waiting';
   const steer = (action: 'next' | 'continue' | 'stop'): void => attempt(api.steerReplay(path, action));
   const start = (): void => {
+    changeSetup(path, { step: undefined });
     if (!server) attempt(api.diffCaptures(path, target));
     else if (!server.isApproved) openDialog({ kind: 'approve', id: server.id });
     else if (server.missingSecrets.length > 0) openDialog({ kind: 'secrets', id: server.id });

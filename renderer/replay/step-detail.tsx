@@ -123,7 +123,7 @@ export function StepDetail({
         {result && <span className={`pill ${TONES[result.verdict]}`}>{result.verdict}</span>}
       </div>
       {result?.reason && (
-        <Note note={{ severity: /changed|failed/.test(result.verdict) ? 'error' : 'info', title: result.reason }} />
+        <Note note={{ severity: result.verdict === 'failed' ? 'error' : 'info', title: result.reason }} />
       )}
       <Changes
         title="Differences"

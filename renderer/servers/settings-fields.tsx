@@ -158,8 +158,10 @@ export function ClientFields({
   onChange(client: ClientSettings): void;
 }): ReactNode {
   const features = client.features ?? FEATURES;
+  // A host's exact introduction would hide the edit.
+  const announce = (change: ClientSettings): void => onChange({ ...client, ...change, recorded: undefined });
   const toggle = (feature: Feature): void =>
-    onChange({ ...client, features: FEATURES.filter((one) => features.includes(one) !== (one === feature)) });
+    announce({ features: FEATURES.filter((one) => features.includes(one) !== (one === feature)) });
   return (
     <Section title="What Tapline announces" isSet={hasValues({ ...client, logLevel: undefined })}>
       <div className="columns even">
@@ -167,13 +169,13 @@ export function ClientFields({
           label="Client name"
           placeholder="tapline"
           value={client.name}
-          onChange={(name) => onChange({ ...client, name })}
+          onChange={(name) => announce({ name })}
         />
         <TextField
           label="Client version"
           placeholder="Tapline's own"
           value={client.version}
-          onChange={(version) => onChange({ ...client, version })}
+          onChange={(version) => announce({ version })}
         />
       </div>
       <div className="features">

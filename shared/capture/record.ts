@@ -47,6 +47,9 @@ export type EventName =
   | 'warning'
   /** What an imported source lacked. */
   | 'import'
+  /** A line of an imported log that is no traffic, and one that could not be read. */
+  | 'log'
+  | 'unreadable'
   /** The next request is the replay's own, and no part of what it replays. */
   | 'replay'
   /** The capture was cut from a longer one. */
@@ -179,6 +182,9 @@ export function parseRecord(line: string): CaptureRecord | undefined {
   const fieldsFit = isText(record.raw) && isText(record.base64) && isText(record.end) && isText(record.event);
   return fieldsFit ? (tamed(record) as CaptureRecord) : undefined;
 }
+
+/** A frame whose body an imported log shortened or left out. It pairs, but says nothing of what was sent. */
+export const isPartial = ({ data }: CaptureRecord): boolean => asObject(data).partial === true;
 
 /** An event that says why the connection failed. */
 export function isFailure({ event, data }: CaptureRecord): boolean {

@@ -3,7 +3,7 @@ import { formatDuration, plural } from '../format.ts';
 import { asArray, asObject, asString } from '../json/value.ts';
 import { LIST_NAMES, type ListName, listOfMethod, LISTS } from '../protocol/catalog.ts';
 import type { Message } from '../protocol/message.ts';
-import { type CaptureRecord, isFailure } from './record.ts';
+import { type CaptureRecord, isFailure, isPartial } from './record.ts';
 import type { RowTable, Status } from './tables.ts';
 
 const PHASE_OUTCOMES = ['ok', 'skipped', 'waiting', 'failed'] as const;
@@ -86,7 +86,7 @@ export class SessionTracker {
       if (method === 'notifications/initialized') opening.initialized = row;
     } else if (message.type === 'request') {
       if (record.from === 'client') this.observeRequest(method, message, row);
-    } else if (message.type === 'result') this.observeResult(message, row);
+    } else if (message.type === 'result' && !isPartial(record)) this.observeResult(message, row);
     this.observeList(record, message, row, entry);
   }
 

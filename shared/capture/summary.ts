@@ -98,6 +98,8 @@ function summariseResult(method: string, { body }: Message): Summary {
 
 /** For a reply, `method` is that of its request, or empty if it has none. */
 export function summariseMessage(message: Message, text: string, part: number, method: string): Summary {
+  const logged = asString(message.body['tapline/logged']);
+  if (logged !== undefined) return summary(asString(message.body.name), logged);
   if (message.type === 'error') return summary('', describeError(message.body));
   if (message.type === 'invalid' || method === '') return summary(text);
   if (message.type === 'result') return summariseResult(method, message);

@@ -7,7 +7,7 @@ import { META, MODERN_ERROR_CODES, PROBE_COMPLAINT } from '../protocol/revisions
 import { Names } from './column.ts';
 import { FollowUps, statusOfResult } from './follow-ups.ts';
 import { bitOf, type ProblemId } from './problems.ts';
-import { type CaptureRecord, isAnnotation, isFailure, type Side } from './record.ts';
+import { type CaptureRecord, isAnnotation, isFailure, isPartial, type Side } from './record.ts';
 import { RowNotes } from './row-notes.ts';
 import { SessionTracker } from './session.ts';
 import { EntryTable, NONE, type Place, RowTable, type Status } from './tables.ts';
@@ -317,6 +317,7 @@ export class Timeline {
         : 'late',
     );
     if (record.from === 'server') this.followUps.observeReply(record, row, entry, message);
+    if (isPartial(record)) return row;
     if (
       connection.isModern &&
       record.from === 'server' &&

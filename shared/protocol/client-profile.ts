@@ -4,17 +4,6 @@ import { type ClientSettings, type Feature, FEATURES } from '../servers/settings
 import { offers, TASKS_EXTENSION } from './calls.ts';
 import { MODERN_REVISION } from './revisions.ts';
 
-/** The client of a capture, as it introduced itself. */
-export interface RecordedClient {
-  revision: string;
-  info: JsonObject;
-  capabilities: JsonObject;
-}
-
-export interface Client extends ClientSettings {
-  recorded?: RecordedClient;
-}
-
 export function featuresIn(capabilities: JsonObject): Feature[] {
   const has = (...path: string[]): boolean => offers(capabilities, ...path);
   const found: Record<Feature, boolean> = {
@@ -33,7 +22,7 @@ export const announces = (client: ClientSettings | undefined, feature: Feature):
   (client?.features ?? FEATURES).includes(feature);
 
 /** Revisions are dates, so they compare as text. An absent member is undefined, which JSON leaves out. */
-export function capabilitiesFor(client: Client | undefined, revision: string): JsonObject {
+export function capabilitiesFor(client: ClientSettings | undefined, revision: string): JsonObject {
   const recorded = client?.recorded;
   if (recorded?.revision === revision) return recorded.capabilities;
   const when = <T>(feature: Feature, value: T, since: string = ''): T | undefined =>

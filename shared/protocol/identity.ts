@@ -1,5 +1,7 @@
 /** What each side said about itself in the handshake, as exact JSON text, for either era. */
 import type { JsonSpan } from '../json/span.ts';
+import { asObject, tryParse } from '../json/value.ts';
+import type { RecordedClient } from '../servers/settings.ts';
 import { META } from './revisions.ts';
 
 export interface Identity {
@@ -23,5 +25,17 @@ export function identityOf(request: JsonSpan, reply: JsonSpan): Identity {
     serverInfo: (result?.get('_meta')?.get(META.serverInfo) ?? result?.get('serverInfo'))?.raw,
     capabilities: result?.get('capabilities')?.raw,
     instructions: result?.get('instructions')?.string,
+  };
+}
+
+export function recordedClientOf({
+  protocolVersion = '',
+  clientInfo = '',
+  clientCapabilities = '',
+}: Identity): RecordedClient {
+  return {
+    revision: protocolVersion,
+    info: asObject(tryParse(clientInfo)),
+    capabilities: asObject(tryParse(clientCapabilities)),
   };
 }

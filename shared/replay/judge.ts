@@ -29,7 +29,7 @@ export interface Case {
   subject: string;
   before: JsonSpan;
   after: JsonSpan;
-  then: CallTimes;
+  past: CallTimes;
   now: CallTimes;
   isReadOnly: boolean;
   /** What the same call gave when it was made once more. */
@@ -68,13 +68,13 @@ class Judge {
   }
 
   reasonFor(pair: TokenPair, change: JsonChange, about: Set<string>): Aside | undefined {
-    const { minted, then, now, isReadOnly } = this.given;
+    const { minted, past, now, isReadOnly } = this.given;
     const { pointer } = change;
     const key = keyOf(pointer);
     if (!isQuantity(change) && minted.has(...pair)) return 'carried';
     const [before, after] = pair.map(momentOf);
     if (before && after)
-      return followsClock(before, after, then, now) || this.varies(pair, pointer) ? 'time' : undefined;
+      return followsClock(before, after, past, now) || this.varies(pair, pointer) ? 'time' : undefined;
     if (isOpaqueKey(key)) return 'id';
     const isRandom = pair.some(looksRandom) && Math.abs(pair[0].length - pair[1].length) <= 2;
     const isHandle = (): boolean =>

@@ -1,6 +1,8 @@
 /** The values that a server minted in the recording, each with the one that it has minted in its place. */
 import { JsonSpan } from '../json/span.ts';
-import { isIdKey, TOKEN, wordsOf } from './tokens.ts';
+import { syntaxProblem } from '../json/value.ts';
+import { MAX_NESTING } from '../limits.ts';
+import { isIdKey, isSerial, looksRandom, TOKEN, wordsOf } from './tokens.ts';
 
 interface Replacement {
   after: string;
@@ -30,6 +32,21 @@ export function refersTo(key: string, tool: string, { key: ownKey, about }: Omit
 export function* leavesOf(span: JsonSpan, key: string = ''): Generator<[leaf: JsonSpan, key: string]> {
   if (span.isContainer) for (const child of span.children()) yield* leavesOf(child, child.key ?? key);
   else if (span.type === 'string' || span.type === 'number') yield [span, key];
+}
+
+/** What may be a handle in a result, with where it stands. */
+export function* idsIn(result: JsonSpan, tool: string): Generator<[id: string, place: Omit<Replacement, 'after'>]> {
+  for (const [leaf, key] of leavesOf(result)) {
+    const text = leaf.string ?? leaf.raw;
+    const inner = /^\s*[[{]/.test(text) && !syntaxProblem(text) ? JsonSpan.of(text) : undefined;
+    if (inner && inner.depth <= MAX_NESTING) yield* idsIn(inner, tool);
+    else {
+      const ids = isIdKey(key)
+        ? [text]
+        : (text.match(TOKEN) ?? []).filter((token) => looksRandom(token) || isSerial(token));
+      for (const id of ids) yield [id, { key, about: topicOf(tool, key, text.slice(0, 300)) }];
+    }
+  }
 }
 
 export class Minted {

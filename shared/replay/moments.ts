@@ -68,14 +68,14 @@ function wasNow({ ms, grain, hasZone, hasDate }: Moment, { since, sent, ended }:
 }
 
 /** Both were the time of their run, or both lie equally far from it, as an expiry does. */
-export function followsClock(before: Moment, after: Moment, then: CallTimes, now: CallTimes): boolean {
-  if (wasNow(before, then) && wasNow(after, now)) return true;
+export function followsClock(before: Moment, after: Moment, past: CallTimes, now: CallTimes): boolean {
+  if (wasNow(before, past) && wasNow(after, now)) return true;
   const grain = Math.max(before.grain, after.grain);
   const moved = after.ms - before.ms;
   return (
     grain <= SECOND &&
-    Math.abs(before.ms - then.sent) < 400 * DAY &&
-    moved > now.sent - then.ended - Math.max(grain, 50) &&
-    moved < now.ended - then.sent + Math.max(grain, 50)
+    Math.abs(before.ms - past.sent) < 400 * DAY &&
+    moved > now.sent - past.ended - Math.max(grain, 50) &&
+    moved < now.ended - past.sent + Math.max(grain, 50)
   );
 }

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../json/value.ts';
 import type { Revision } from '../protocol/revisions.ts';
 
 /** What to launch. The command is an argument list and never meets a shell. */
@@ -48,6 +49,13 @@ export type Feature = (typeof FEATURES)[number];
 export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
+/** The client of a capture, as it introduced itself. */
+export interface RecordedClient {
+  revision: string;
+  info: JsonObject;
+  capabilities: JsonObject;
+}
+
 /** What Tapline announces to a server. By default: its own name, every feature, and no roots. */
 export interface ClientSettings {
   name?: string;
@@ -56,6 +64,8 @@ export interface ClientSettings {
   /** Folders or URIs. */
   roots?: string[];
   logLevel?: LogLevel;
+  /** Announced exactly, in place of the name and the features. */
+  recorded?: RecordedClient;
 }
 
 export interface ServerSettings {

@@ -1,6 +1,6 @@
 /** Runs the rules over a capture, a slice at a time, as it grows. */
 import { PROBLEMS, problemsOfRow } from '../../../shared/capture/problems.ts';
-import type { CaptureRecord } from '../../../shared/capture/record.ts';
+import { type CaptureRecord, isPartial } from '../../../shared/capture/record.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asArray, asObject, asString, isObject, type JsonObject, tryParse } from '../../../shared/json/value.ts';
 import { META } from '../../../shared/protocol/revisions.ts';
@@ -23,6 +23,7 @@ export class Checker {
   /** Goes up with each finding. */
   revision = 0;
   private next = 0;
+  private isImport = false;
   private firstRow = 0;
   private connection: { id?: number; revision?: string } = {};
   private readonly observers: ((seen: Seen) => void)[];
@@ -62,7 +63,7 @@ export class Checker {
     for (const end = this.next + Math.min(SLICE_ENTRIES, this.behind); this.next < end; this.next++) {
       const seen = this.seenAt(this.next);
       this.forgetIfRestart(seen.record);
-      for (const observe of this.observers) observe(seen);
+      if (!this.isOfPartialRow(this.next, seen.record)) for (const observe of this.observers) observe(seen);
     }
     return this.behind > 0;
   }
@@ -159,6 +160,14 @@ export class Checker {
     const parsed = text.length > MAX_PARSED_LENGTH ? undefined : tryParse(text.trim());
     const message = Array.isArray(parsed) ? parsed[this.reader.timeline.entries.part.get(entry)] : parsed;
     return isObject(message) ? message : undefined;
+  }
+
+  /** Half of a pair would mislead the rules. */
+  private isOfPartialRow(entry: number, record: CaptureRecord): boolean {
+    if (!(this.isImport ||= record.event === 'import')) return false;
+    const { entries, rows } = this.reader.timeline;
+    const row = entries.row.get(entry);
+    return [rows.first.get(row), rows.last.get(row)].some((end) => isPartial(this.reader.load(end).record));
   }
 
   private seenAt(entry: number): Seen {

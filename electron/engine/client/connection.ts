@@ -4,11 +4,11 @@ import type { EventName } from '../../../shared/capture/record.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { Member } from '../../../shared/json/write.ts';
 import type { Asker } from '../../../shared/protocol/asks.ts';
-import { type Client, featuresIn, type RecordedClient } from '../../../shared/protocol/client-profile.ts';
+import { featuresIn } from '../../../shared/protocol/client-profile.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
 import { type Era, LEGACY_REVISIONS, META, MODERN_REVISION, REVISIONS } from '../../../shared/protocol/revisions.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
-import type { ClientSettings, ServerSettings } from '../../../shared/servers/settings.ts';
+import type { ClientSettings, RecordedClient, ServerSettings } from '../../../shared/servers/settings.ts';
 import type { SignInPatience } from '../auth/authorizer.ts';
 import type { LoginStore } from '../auth/login.ts';
 import type { Recorder } from '../capture/recorder.ts';
@@ -55,7 +55,7 @@ export class Connection {
   readonly inputs: Inputs;
   /** Called at each reply, which shows that the server can be reached. */
   onReply: (() => void) | undefined;
-  private client: Client | undefined;
+  private client: ClientSettings | undefined;
   private conn = 0;
   private launching: Promise<unknown> | undefined;
   private transport: Transport | undefined;

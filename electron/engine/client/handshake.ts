@@ -2,7 +2,7 @@
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asArray, asObject, asString, type JsonObject } from '../../../shared/json/value.ts';
 import type { Member } from '../../../shared/json/write.ts';
-import { capabilitiesFor, type Client } from '../../../shared/protocol/client-profile.ts';
+import { capabilitiesFor } from '../../../shared/protocol/client-profile.ts';
 import { type Identity, identityOf } from '../../../shared/protocol/identity.ts';
 import { describeError } from '../../../shared/protocol/message.ts';
 import {
@@ -13,6 +13,7 @@ import {
   MODERN_REVISION,
   REVISIONS,
 } from '../../../shared/protocol/revisions.ts';
+import type { ClientSettings } from '../../../shared/servers/settings.ts';
 import { Failure } from '../failure.ts';
 import { adviceFor } from '../http/causes.ts';
 import type { HttpTransport } from '../transports/http.ts';
@@ -33,7 +34,7 @@ const HTTP_PROBE_PATIENCE_MS = 15_000;
 /** A server that works on both requests at once may answer them in either order. */
 const REORDER_GRACE_MS = 200;
 
-function clientInfoOf({ name, version, recorded }: Client = {}): JsonObject {
+function clientInfoOf({ name, version, recorded }: ClientSettings = {}): JsonObject {
   if (recorded?.info.name) return recorded.info;
   return name
     ? { name, version: version || VERSION }
@@ -41,7 +42,7 @@ function clientInfoOf({ name, version, recorded }: Client = {}): JsonObject {
 }
 
 /** What every request of the modern era carries in `_meta`. */
-export function modernMeta(client: Client | undefined): Member[] {
+export function modernMeta(client: ClientSettings | undefined): Member[] {
   return [
     [META.protocolVersion, JSON.stringify(MODERN_REVISION)],
     [META.clientInfo, JSON.stringify(clientInfoOf(client))],
@@ -65,7 +66,7 @@ function describeRefusal({ body, status = 0 }: Reply): string {
 export class Handshake {
   constructor(
     private readonly peer: Peer,
-    private readonly client: Client | undefined,
+    private readonly client: ClientSettings | undefined,
     private readonly timeoutMs: number,
     private readonly http?: HttpTransport,
   ) {}

@@ -1,12 +1,10 @@
 /** Copies some rows of a capture into a new one, byte for byte. */
-import fs from 'node:fs';
-import { pipeline } from 'node:stream/promises';
 import type { RowChoice } from '../../../shared/api/documents.ts';
 import { parseFilter } from '../../../shared/capture/filter.ts';
 import { eventLine } from '../../../shared/capture/record.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
 import { CaptureReader } from '../capture/reader.ts';
-import { reasonOf } from '../failure.ts';
+import { writeWhole } from '../capture/whole-file.ts';
 import { RowFilter } from '../view/row-filter.ts';
 import { inSlices } from '../view/time-slices.ts';
 import { renameLine } from './annotate.ts';
@@ -57,23 +55,12 @@ function* trimmed(reader: CaptureReader, kept: KeptRows, name: string): Generato
 }
 
 /** The new file appears whole or not at all. */
-async function save(path: string, content: Iterable<Buffer | string>): Promise<void> {
-  const unfinished = `${path}.part`;
-  try {
-    await pipeline(content, fs.createWriteStream(unfinished, { flags: 'wx', mode: 0o600 }));
-    fs.renameSync(unfinished, path);
-  } catch (error) {
-    fs.rmSync(unfinished, { force: true });
-    throw new Error(`Could not write ${path}: ${reasonOf(error)}.`, { cause: error });
-  }
-}
-
 export async function trim(source: string, choice: RowChoice, name: string, destination: string): Promise<void> {
   // An open view could grow, or be closed, between two slices.
   const reader = new CaptureReader(source);
   try {
     await inSlices(() => reader.advance());
-    await save(destination, trimmed(reader, new KeptRows(reader, await chosenRows(reader, choice)), name));
+    await writeWhole(destination, trimmed(reader, new KeptRows(reader, await chosenRows(reader, choice)), name));
   } finally {
     reader.file.close();
   }

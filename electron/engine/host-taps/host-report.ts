@@ -5,7 +5,7 @@ import type { CaptureHeader } from '../../../shared/capture/record.ts';
 import { comparisonLines, compareRuns } from '../../../shared/compare/run-compare.ts';
 import { isSameServer, type Run } from '../../../shared/compare/run-facts.ts';
 import { readHeader } from '../capture/header.ts';
-import { CaptureReader } from '../capture/reader.ts';
+import type { CaptureReader } from '../capture/reader.ts';
 import type { OpenViews } from '../view/open-views.ts';
 import { readRun } from './read-run.ts';
 
@@ -52,12 +52,7 @@ export async function hostReport(
 }
 
 /** For a terminal. The tapped capture may be either of the two. */
-export function hostComparisonLines(first: string, second: string): string[] {
-  const readers = (readHeader(first).tap ? [first, second] : [second, first]).map((path) => new CaptureReader(path));
-  try {
-    for (const reader of readers) while (reader.advance());
-    return comparisonLines(compareRuns(readRun(readers[0]!), readRun(readers[1]!)));
-  } finally {
-    for (const { file } of readers) file.close();
-  }
+export function hostComparisonLines(first: CaptureReader, second: CaptureReader): string[] {
+  const [tapped, own] = first.header.tap ? [first, second] : [second, first];
+  return comparisonLines(compareRuns(readRun(tapped), readRun(own)));
 }

@@ -1,5 +1,6 @@
-/** A capture, indexed for a mock as it is at this moment. Payloads stay on disk until a client asks for them. */
 import path from 'node:path';
+/** A capture, indexed for a mock as it is at this moment. Payloads stay on disk until a client asks for them. */
+import { isPartial } from '../../../shared/capture/record.ts';
 import { CAPTURE_EXTENSION } from '../../../shared/capture/record.ts';
 import { NONE, type RowTable } from '../../../shared/capture/tables.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
@@ -70,6 +71,7 @@ export class Recording {
       return this.follow(parent === NONE ? causes.of(entry, method, reader.load(entry).record) : parent, entry);
     }
     if (kind !== 'request') return;
+    if ([entry, rows.last.get(row)].some((end) => isPartial(reader.load(end).record))) return;
     if (Object.hasOwn(HANDSHAKES, method) && rows.statusOf(row) === 'ok') this.handshakes.set(HANDSHAKES[method]!, row);
     if (NOT_CALLS.has(method)) return;
     const { record, span } = reader.load(entry);

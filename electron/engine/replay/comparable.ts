@@ -1,3 +1,4 @@
+import { isPartial } from '../../../shared/capture/record.ts';
 /** How a step ended, without what belongs to its transport or its era. */
 import { NONE } from '../../../shared/capture/tables.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
@@ -43,7 +44,11 @@ function entriesByName(entries: JsonSpan[]): string {
 function membersOfEnd(script: Script, step: Step, dropped: RegExp): Member[] | undefined {
   const { reader } = script;
   const last = step.rows.at(-1)!;
-  const end = UNFINISHED.test(reader.timeline.rows.statusOf(last)) ? undefined : endOfCall(reader, last);
+  const { rows } = reader.timeline;
+  const end =
+    UNFINISHED.test(rows.statusOf(last)) || isPartial(reader.load(rows.last.get(last)).record)
+      ? undefined
+      : endOfCall(reader, last);
   const [result, error] = [end?.get('result'), end?.get('error')];
   if (!end) return undefined;
   if (error && error.type !== 'null') return [['error', error.raw]];

@@ -4,7 +4,8 @@ import type { JsonSpan } from '../../../shared/json/span.ts';
 import { isReadOnlyTool, onlyReads } from '../../../shared/protocol/calls.ts';
 import { excerptsOf, type StepResult } from '../../../shared/replay/changes.ts';
 import { judge } from '../../../shared/replay/judge.ts';
-import { Minted } from '../../../shared/replay/minted.ts';
+import { idsIn, Minted } from '../../../shared/replay/minted.ts';
+import { isIdKey } from '../../../shared/replay/tokens.ts';
 import { definitionsOf } from '../view/catalog-view.ts';
 import { RowFilter } from '../view/row-filter.ts';
 import { comparableOf, eraOf, expectedChange, hasLooseQuestions, type Leniency } from './comparable.ts';
@@ -52,6 +53,9 @@ export class Comparison {
   /** Steps that only the other run has. They are numbered after the recording's. */
   readonly added: Step[] = [];
   readonly minted = new Minted();
+  /** The ids in the results of steps that were not sent. */
+  private readonly unminted = new Minted();
+  private hasSkipped = false;
   private readonly provenance: Provenance;
   private readOnlyTools: Set<string | undefined> | undefined;
 
@@ -102,12 +106,23 @@ export class Comparison {
 
   prepare(index: number): PreparedStep {
     const step = prepare(this.before, this.steps[index]!);
+    if (step.params && this.unminted.carry(step.params, step.subject) !== step.params)
+      step.obstacle ??= { verdict: 'skipped', reason: 'It needs an id from an earlier step that was not sent.' };
     return { ...step, params: step.params && this.minted.carry(step.params, step.subject) };
   }
 
   /** For a step that was not sent, or that has no reply to compare. */
   settle(index: number, verdict: StepResult['verdict'], reason: string): void {
     this.outcomes.set(index, { verdict, reason, changes: [] });
+    if (verdict !== 'skipped') return;
+    this.hasSkipped = true;
+    const step = this.steps[index]!;
+    const [result] = this.sidesOf(step, undefined);
+    const isNew = (id: string): boolean =>
+      !this.provenance.wasSeen(id) &&
+      !this.provenance.usesOf(id, index).some(({ isLater, key }) => !isLater && (isIdKey(key) || !/^\d+$/.test(id)));
+    for (const [id, place] of result ? idsIn(result, this.before.nameOf(step).subject) : [])
+      if (isNew(id)) this.unminted.add(id, { ...place, after: '' });
   }
 
   /** False when the call should be made once more first. */
@@ -142,7 +157,7 @@ export class Comparison {
     const step = this.steps[index]!;
     const leniency = this.leniencyFor(step, after);
     const [old, fresh] = this.sidesOf(step, after);
-    const [then, now] = [this.before.timesOf(step), this.after.timesOf(after)];
+    const [past, now] = [this.before.timesOf(step), this.after.timesOf(after)];
     const msOf = (script: Script, one: Step): number =>
       Number((script.spanOf(one).end - script.spanOf(one).start).toFixed(3));
     const end = (result: Omit<StepResult, 'msBefore' | 'msAfter'>): true => {
@@ -174,7 +189,7 @@ export class Comparison {
       subject: this.before.nameOf(step).subject,
       before: old,
       after: fresh,
-      then,
+      past,
       now,
       isReadOnly: how.isReadOnly,
       again: how.again && comparableOf(this.after, how.again, leniency),
@@ -187,7 +202,12 @@ export class Comparison {
     this.carryTaskId(step, after);
     const { changes } = judgement;
     for (const change of changes) change.aside ??= expectedChange(change, step, leniency.acrossEras);
-    return end({ verdict: changes.every(({ aside }) => aside) ? 'same' : 'changed', changes });
+    if (changes.every(({ aside }) => aside)) return end({ verdict: 'same', changes });
+    return end({
+      verdict: 'changed',
+      changes,
+      reason: this.hasSkipped ? 'An earlier step that may write was not sent, which may be the cause.' : undefined,
+    });
   }
 
   sidesOf(before: Step | undefined, after: Step | undefined): [JsonSpan | undefined, JsonSpan | undefined] {

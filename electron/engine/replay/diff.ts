@@ -42,9 +42,9 @@ export function* diffCaptures(comparison: Comparison): Generator<void> {
   );
   const paired = new Set<Step>();
   const latest = new Map<string, Step>();
-  const take = (group: Step[] | undefined): Step | undefined => {
-    while (group?.length && paired.has(group.at(-1)!)) group.pop();
-    return group?.pop();
+  const take = (group: Step[] = []): Step | undefined => {
+    while (group.length > 0 && paired.has(group.at(-1)!)) group.pop();
+    return group.pop();
   };
 
   for (const [index, step] of steps.entries()) {

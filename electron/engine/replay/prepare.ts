@@ -1,9 +1,10 @@
+import { isPartial } from '../../../shared/capture/record.ts';
 /** What a replay needs to know of the recording, as plain data that can cross to the thread with the transports. */
 import { NONE } from '../../../shared/capture/tables.ts';
-import { asObject, tryParse } from '../../../shared/json/value.ts';
 import { objectOf } from '../../../shared/json/write.ts';
-import type { RecordedClient } from '../../../shared/protocol/client-profile.ts';
-import { identityOf } from '../../../shared/protocol/identity.ts';
+import { identityOf, recordedClientOf } from '../../../shared/protocol/identity.ts';
+import type { Verdict } from '../../../shared/replay/changes.ts';
+import type { RecordedClient } from '../../../shared/servers/settings.ts';
 import { eraOf, ownMembers } from './comparable.ts';
 import { type Question, questionsIn, questionsOf } from './questions.ts';
 import type { Script, Step } from './script.ts';
@@ -18,6 +19,8 @@ export interface PreparedStep {
   isTask: boolean;
   cancelAfterMs?: number;
   didSucceed: boolean;
+  /** Why it cannot be sent. */
+  obstacle?: { verdict: Verdict; reason: string };
   questions: Question[];
 }
 
@@ -46,6 +49,9 @@ export function prepare(script: Script, step: Step): PreparedStep {
     isTask: script.requestOf(row).get('params')?.get('task') !== undefined,
     cancelAfterMs: status === 'cancelled' ? rows.duration.get(row) : undefined,
     didSucceed: status === 'ok',
+    obstacle: isPartial(script.reader.load(rows.first.get(row)).record)
+      ? { verdict: 'not compared', reason: 'The imported log does not have the whole request.' }
+      : undefined,
     questions: questionsOf(script, row),
   };
 }
@@ -54,22 +60,13 @@ export function prepare(script: Script, step: Step): PreparedStep {
 export function openingOf(script: Script, step: Step): Opening {
   const { rows } = script.reader.timeline;
   const request = script.requestOf(step.rows[0]!);
-  const { protocolVersion, clientInfo, clientCapabilities } = identityOf(
-    request,
-    script.replyOf(step.rows[0]!) ?? request,
-  );
+  const identity = identityOf(request, script.replyOf(step.rows[0]!) ?? request);
   const isKnown = step.kind === 'handshake' || eraOf(script, step) === 'modern';
   const nestedRoots: number[] = [];
   for (let row = 0; row < rows.count; row++)
     if (rows.methodOf(row) === 'roots/list' && rows.parent.get(row) !== NONE) nestedRoots.push(row);
   return {
-    client: isKnown
-      ? {
-          revision: protocolVersion ?? '',
-          info: asObject(tryParse(clientInfo ?? '')),
-          capabilities: asObject(tryParse(clientCapabilities ?? '')),
-        }
-      : undefined,
+    client: isKnown && identity.clientCapabilities ? recordedClientOf(identity) : undefined,
     questions: questionsIn(
       script,
       [...script.requestsUnder(NONE), ...nestedRoots].toSorted((a, b) => a - b),

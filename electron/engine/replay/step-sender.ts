@@ -48,6 +48,7 @@ export class StepSender {
     const { method, subject } = step;
     if (this.connection.agreement.era === 'modern' && LEGACY_ONLY.test(method))
       return referee.settle(index, 'not compared', `${MODERN_REVISION} has no ${method}.`);
+    if (step.obstacle) return referee.settle(index, step.obstacle.verdict, step.obstacle.reason);
     const isTool = method === 'tools/call';
     if (isTool) await (this.tools ??= fetchList(this.connection, 'tools', { onSent: (id) => this.mark(id, false) }));
     const tool = isTool ? this.connection.tools.find(subject) : undefined;

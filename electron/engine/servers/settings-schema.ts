@@ -51,6 +51,9 @@ export const settingsSchema: z.ZodMiniType<ServerSettings> = z.object({
       features: z.optional(z.array(z.enum(FEATURES))),
       roots: z.optional(z.array(text)),
       logLevel: z.optional(z.enum(LOG_LEVELS)),
+      recorded: z.optional(
+        z.object({ revision: text, info: z.record(text, z.unknown()), capabilities: z.record(text, z.unknown()) }),
+      ),
     }),
   ),
 });

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import type { ExportFormat, ExportReport, ExportRequest } from '../../../../shared/transfer/formats.ts';
+import { writeWhole } from '../../capture/whole-file.ts';
 import { UsageError } from '../../failure.ts';
 import { inBatches } from '../pace.ts';
-import { writeWhole } from '../whole-file.ts';
 import { asCapture } from './capture.ts';
 import { asHar } from './har.ts';
 import { asMermaid } from './mermaid.ts';

@@ -46,13 +46,8 @@ export function frameAt(t: number, conn: number, from: Side, raw: string): Captu
   return { t, from, kind: 'frame', conn, raw };
 }
 
-export function eventAt(
-  t: number,
-  conn: number | undefined,
-  event: EventName | 'log' | 'unreadable',
-  raw: string,
-): CaptureRecord {
-  return { t, from: 'tapline', kind: 'event', conn, event: event as EventName, raw };
+export function eventAt(t: number, conn: number | undefined, event: EventName, raw: string): CaptureRecord {
+  return { t, from: 'tapline', kind: 'event', conn, event, raw };
 }
 
 export const otherSide = (side: Side): Side => (side === 'client' ? 'server' : 'client');

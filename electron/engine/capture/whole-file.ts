@@ -4,7 +4,11 @@ import { pipeline } from 'node:stream/promises';
 import { reasonOf, UsageError } from '../failure.ts';
 
 /** The file appears whole or not at all. `check` is asked last, and throws to leave things as they were. */
-export async function writeWhole(file: string, text: AsyncIterable<string>, check?: () => void): Promise<void> {
+export async function writeWhole(
+  file: string,
+  text: AsyncIterable<string> | Iterable<Buffer | string>,
+  check?: () => void,
+): Promise<void> {
   const draft = `${file}.${randomBytes(4).toString('hex')}.part`;
   try {
     const descriptor = fs.openSync(draft, 'wx', 0o600);
