@@ -178,7 +178,7 @@ for (const [cause, env, needed] of [
     await ui.field('Compare with').selectOption({ index: 1 });
     await expect(ui.region('The server fails in both runs')).toBeVisible();
     await expect(ui.page.getByText(/^The same in both/)).toContainText(
-      /Folder, PATH, Variables, Protocol version, Client, Client capabilities$/,
+      /Folder, PATH, Variables, Protocol version, Client capabilities, Client$/,
     );
     for (const folder of ['captures', 'servers'])
       expect(filesUnder(path.join(home, folder)).map(read).join()).not.toContain(TOKEN);
