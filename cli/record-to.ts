@@ -8,7 +8,7 @@ import type { ServerSettings } from '../shared/servers/settings.ts';
 import { warn } from './output.ts';
 
 /** An earlier capture of the same name moves aside. Any other file is left alone. */
-function makeRoom(file: string): void {
+export function makeRoom(file: string): void {
   const existing = fs.statSync(file, { throwIfNoEntry: false });
   if (!existing?.isFile() || existing.size === 0) return;
   try {

@@ -13,12 +13,11 @@ import { within } from '../electron/engine/waiting.ts';
 import { PROBLEMS } from '../shared/capture/problems.ts';
 import { clip } from '../shared/format.ts';
 import { JsonSpan } from '../shared/json/span.ts';
-import { type Concealed, concealTarget, missingSecrets, revealTarget } from '../shared/secrets/conceal.ts';
-import { variableOf } from '../shared/secrets/masker.ts';
-import { splitAssignment } from '../shared/servers/command-line.ts';
+import { concealTarget, revealTarget } from '../shared/secrets/conceal.ts';
 import { type AnswerFlags, terminalAsker } from './answers.ts';
 import { exit, type ExitCode, maskStderr, status, warn } from './output.ts';
 import { recordTo } from './record-to.ts';
+import { withSecrets } from './secrets.ts';
 
 export interface SessionFlags extends TargetFlags, AnswerFlags {
   json?: boolean;
@@ -34,20 +33,6 @@ function printLog(params: JsonSpan | undefined): void {
   warn(
     `[${[params?.get('level')?.string, params?.get('logger')?.string].filter(Boolean).join(' ')}] ${data?.string ?? data?.raw ?? ''}`,
   );
-}
-
-/** Only the window can open the keychain, so here a placeholder's value comes from the variable of its name. */
-function withSecrets({ settings: { target }, secrets = {} }: ResolvedTarget, flags: TargetFlags): Concealed {
-  const given = Object.fromEntries((flags.env ?? []).map((pair) => splitAssignment(pair)!));
-  const valueOf = (label: string): string | undefined =>
-    [label, variableOf(label)].map((name) => given[name] ?? process.env[name]).find((value) => value !== undefined);
-  const labels = missingSecrets({ target, secrets });
-  const missing = labels.filter((label) => valueOf(label) === undefined).map(variableOf);
-  if (missing.length > 0)
-    throw new UsageError(
-      `This server needs values that are not on disk. Set ${missing.join(', ')} in the environment.`,
-    );
-  return { target, secrets: { ...secrets, ...Object.fromEntries(labels.map((label) => [label, valueOf(label)!])) } };
 }
 
 export interface Work<Given = Connection> extends Pick<ConnectionOptions, 'onNotification' | 'onFrame'> {

@@ -9,11 +9,10 @@ import type { HttpTapOptions } from '../electron/engine/tap/http-tap.ts';
 import { type RecordingOptions, startRecording } from '../electron/engine/tap/recording.ts';
 import { tapStdio } from '../electron/engine/tap/stdio-tap.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
-import { type Concealed, missingSecrets, revealTarget } from '../shared/secrets/conceal.ts';
-import { variableOf } from '../shared/secrets/masker.ts';
-import type { ServerSettings } from '../shared/servers/settings.ts';
+import { revealTarget } from '../shared/secrets/conceal.ts';
 import { exit, maskStderr, warn } from './output.ts';
-import { recordTo } from './record-to.ts';
+import { makeRoom } from './record-to.ts';
+import { withSecrets } from './secrets.ts';
 
 interface TapFlags extends TargetFlags {
   listen?: number;
@@ -22,13 +21,11 @@ interface TapFlags extends TargetFlags {
   record?: string;
 }
 
-/** Makes room as every `--record` does, and leaves the file empty for the tap's own header. */
-function prepareFile(file: string, settings: ServerSettings): string {
+function prepareFile(file: string): string {
   // A pipe would hold up the traffic, and /dev/stdout would mix with it.
   if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false)
     throw new Error(`${file} is not an ordinary file.`);
-  recordTo(file, settings).close();
-  fs.truncateSync(file);
+  makeRoom(file);
   return path.resolve(file);
 }
 
@@ -59,20 +56,6 @@ async function findServer(flags: TapFlags, words: string[], stray: string[]): Pr
   return resolved;
 }
 
-/** Only the window can open the keychain, so here a placeholder's value comes from the variable of its name. */
-function withSecrets({ settings: { target }, secrets: known }: ResolvedTarget): Concealed {
-  const secrets = { ...known };
-  for (const label of missingSecrets({ target, secrets })) {
-    const value = process.env[label] ?? process.env[variableOf(label)];
-    if (value === undefined)
-      throw new UsageError(
-        `This server needs values that are not on disk. Set ${variableOf(label)} in the environment.`,
-      );
-    secrets[label] = value;
-  }
-  return { target, secrets };
-}
-
 async function listen(port: number, options: HttpTapOptions): Promise<void> {
   const running = await (await import('../electron/engine/tap/http-tap.ts')).tapHttp(port, options);
   const stop = new Promise<NodeJS.Signals>((resolve) =>
@@ -91,7 +74,7 @@ export async function tap(flags: TapFlags, words: string[], stray: string[]): Pr
   const resolved = await findServer(flags, words, stray);
   const { settings } = resolved;
   // A host's own command is passed on as it is, whatever it looks like.
-  const concealed = words.length > 0 ? { target: settings.target, secrets: {} } : withSecrets(resolved);
+  const concealed = words.length > 0 ? { target: settings.target, secrets: {} } : withSecrets(resolved, flags);
   const revealed = revealTarget(concealed);
   const target = revealed.transport === 'stdio' ? { ...revealed, inheritEnv: true } : revealed;
   const masker = maskerFor({ ...concealed, target });
@@ -103,7 +86,7 @@ export async function tap(flags: TapFlags, words: string[], stray: string[]): Pr
     target,
     tap: { host },
     masker,
-    prepareFile: record === undefined ? undefined : () => prepareFile(record, settings),
+    prepareFile: record === undefined ? undefined : () => prepareFile(record),
     warn,
   };
   if (target.transport === 'http') return listen(flags.listen!, { ...options, target });

@@ -20,6 +20,8 @@ test('taps appear live, and move to the captures however they end', async ({ ope
   child.stdin.write(notice('first').repeat(100) + notice('last'));
   await expect(ui.rows('notifications/last').last()).toBeInViewport();
   await expect(taps.last()).toHaveText('Cursor → tickets202');
+  child.stdin.write('{"jsonrpc":"2.0","id":1,"method":"ping"}\n');
+  await expect(ui.rows('ping').first()).toContainText('waiting');
   child.stdin.end();
   await expect(ui.sidebar('Captures').filter({ hasText: 'tickets' })).toHaveAttribute('aria-current', 'true');
   await expect(ui.statusBar).not.toContainText('Recording');

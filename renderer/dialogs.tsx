@@ -51,7 +51,7 @@ export function Dialogs({ dialog, session }: { dialog?: OpenDialog; session?: Se
     case 'search':
       return <SearchDialog />;
     case 'listen':
-      return <ListenDialog />;
+      return <ListenDialog initialUrl={dialog.url} />;
     case 'host-tap':
       return <HostTapDialog />;
     case 'cleanup':

@@ -39,7 +39,8 @@ export type OpenDialog =
   | { kind: 'secrets' | 'remove' | 'approve' | 'export' | 'watch'; id: string }
   | { kind: 'save-call'; id: string; tool: string; json: string }
   | { kind: 'delete' | 'rename' | 'trim' | 'export-capture' | 'mock'; path: string }
-  | { kind: 'cleanup' | 'open' | 'import' | 'palette' | 'search' | 'listen' | 'host-tap' };
+  | { kind: 'listen'; url?: string }
+  | { kind: 'cleanup' | 'open' | 'import' | 'palette' | 'search' | 'host-tap' };
 
 interface Store {
   app: AppState;

@@ -1,5 +1,5 @@
 /** What the declarations of the commands share. They load at every start, so they import little. */
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { addTargetFlags, collect } from '../../electron/engine/target-flags.ts';
 
 export const TARGET_HELP = `
@@ -14,6 +14,11 @@ Exit codes:
 
 export const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  tapline ${line}`).join('\n')}`;
+
+export function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('Give a port from 1 to 65535, or 0 for any free one.');
+}
 
 export function serverCommand(
   program: Command,

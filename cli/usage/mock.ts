@@ -1,10 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { examples } from './common.ts';
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('Give a port from 1 to 65535, or 0 for any free one.');
-}
+import type { Command } from 'commander';
+import { parsePort, examples } from './common.ts';
 
 const MISS_HELP = `
 A request that the capture does not hold gets an error that names the nearest one, and is told on stderr.`;

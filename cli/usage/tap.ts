@@ -1,11 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { collect } from '../../electron/engine/target-flags.ts';
-import { examples, TARGET_HELP } from './common.ts';
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('Give a port from 1 to 65535, or 0 for any free one.');
-}
+import { parsePort, examples, TARGET_HELP } from './common.ts';
 
 const EXIT_HELP = `
 With a command, the tap ends as the server does. It exits with 2 for wrong usage,

@@ -5,7 +5,7 @@ import { estimateTokens } from '../../shared/rules/tool.ts';
 import { api } from '../api.ts';
 import { RawView } from '../detail/raw-view.tsx';
 import { DiffLines } from '../loop/differences.tsx';
-import { isLive, type Session } from '../session/session.ts';
+import { isLive, liveSince, type Session } from '../session/session.ts';
 import { attempt, showRow, useStore } from '../store.ts';
 import { StatusText } from '../timeline/timeline-row.tsx';
 import { Empty, Note, Notes } from '../ui/note.tsx';
@@ -36,7 +36,7 @@ function Outcome({
   const { path, server } = session;
   const isWaiting = requestId !== undefined && isLive(session);
   const now = useNow(isWaiting);
-  const took = isWaiting ? Math.max(0, now - server!.recordingSince! - row.t) : row.duration;
+  const took = isWaiting ? Math.max(0, now - liveSince(session)! - row.t) : row.duration;
   const { value: checked } = useQuery(
     async () =>
       reply && !isWaiting && row.label === 'tools/call'

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { escapeControls } from '../../shared/format.ts';
+import { labelsIn } from '../../shared/secrets/masker.ts';
 import { shellWord } from '../../shared/servers/command-line.ts';
 import { api } from '../api.ts';
 import { DiffLines } from '../loop/differences.tsx';
@@ -63,7 +64,11 @@ export function UrlAdvice({ url }: { url: string }): ReactNode {
       <div className="line">
         <code className="grow prose">{escapeControls(line)}</code>
         <CopyButton label="Copy the command" getText={() => line} />
-        <button type="button" className="button primary" onClick={() => openDialog({ kind: 'listen' })}>
+        <button
+          type="button"
+          className="button primary"
+          onClick={() => openDialog({ kind: 'listen', url: labelsIn(url).length > 0 ? undefined : url })}
+        >
           Start a tap here…
         </button>
       </div>

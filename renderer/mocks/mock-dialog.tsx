@@ -8,6 +8,7 @@ import { api } from '../api.ts';
 import { attempt, closeDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Modal } from '../ui/dialog.tsx';
+import { PortField } from '../ui/port-field.tsx';
 import { useQuery } from '../use-query.ts';
 
 const TITLE = 'Serve as a mock';
@@ -31,18 +32,7 @@ function OverHttp({ path, latency, mock }: { path: string; latency: boolean; moc
             {mock.url ?? 'Reading the capture…'}
           </output>
         ) : (
-          <label className="line grow">
-            Port
-            <input
-              className="field mono"
-              type="number"
-              min={0}
-              max={65_535}
-              placeholder="Any free one"
-              value={port}
-              onChange={({ target }) => setPort(target.value)}
-            />
-          </label>
+          <PortField label="Port" className="line grow" value={port} onChange={setPort} />
         )}
         {mock?.url && <CopyButton label="Copy address" showsLabel getText={() => mock.url!} />}
         <button className={mock ? 'button' : 'button primary'}>{mock ? 'Stop' : 'Start'}</button>

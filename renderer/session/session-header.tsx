@@ -95,6 +95,7 @@ function ServerControls({ server, hasLogging }: { server: ServerEntry; hasLoggin
 
 function CaptureControls({ capture, target }: { capture: CaptureEntry; target?: Target }): ReactNode {
   const saved = useStore(({ app }) => app.servers.find(({ id }) => id === capture.server));
+  const isTapping = useStore(({ app }) => app.taps.some((tap) => tap.capture === capture.path));
   // A command from a file is shown, and the user starts it from there.
   const review = (): void =>
     openDialog({
@@ -104,7 +105,8 @@ function CaptureControls({ capture, target }: { capture: CaptureEntry; target?: 
   return (
     <>
       <span className="pill">
-        recorded {new Date(capture.started).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
+        {isTapping ? 'recording since' : 'recorded'}{' '}
+        {new Date(capture.started).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
       </span>
       <span className="grow" />
       <CopyButton label="Copy the file's path" getText={() => capture.path} />
@@ -120,6 +122,7 @@ function CaptureControls({ capture, target }: { capture: CaptureEntry; target?: 
       )}
       <button
         className="button"
+        disabled={isTapping}
         onClick={() =>
           capture.external
             ? attempt(api.deleteCaptures([capture.path]))

@@ -25,9 +25,11 @@ export function useSelected(): Selected | undefined {
   return capture && { capture, path: capture.path };
 }
 
-export const isLive = (session: Selected): boolean =>
-  session.server?.recordingSince !== undefined ||
-  useStore.getState().app.taps.some(({ capture }) => capture === session.path);
+/** When the clock of a live capture began: a server's own, or a tap's. */
+export const liveSince = ({ server, path }: Selected): number | undefined =>
+  server?.recordingSince ?? useStore.getState().app.taps.find(({ capture }) => capture === path)?.since;
+
+export const isLive = (session: Selected): boolean => liveSince(session) !== undefined;
 
 export function serverOffers(overview: Overview | undefined, ...path: string[]): boolean {
   return offers(asObject(tryParse(overview?.identity?.capabilities ?? '')), ...path);

@@ -2,6 +2,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { api } from '../api.ts';
 import { attempt, closeDialog, select } from '../store.ts';
 import { FormDialog, Modal } from '../ui/dialog.tsx';
+import { PortField } from '../ui/port-field.tsx';
 import { TapAddress } from './tap-address.tsx';
 
 type Started = Awaited<ReturnType<typeof api.startTap>>;
@@ -28,8 +29,8 @@ function Listening({ capture, address }: Started): ReactNode {
   );
 }
 
-export function ListenDialog(): ReactNode {
-  const [url, setUrl] = useState('');
+export function ListenDialog({ initialUrl = '' }: { initialUrl?: string }): ReactNode {
+  const [url, setUrl] = useState(initialUrl);
   const [port, setPort] = useState('');
   const [started, setStarted] = useState<Started>();
   const result = useRef<Started>(undefined);
@@ -54,18 +55,7 @@ export function ListenDialog(): ReactNode {
           onChange={({ target }) => setUrl(target.value)}
         />
       </label>
-      <label className="labelled">
-        Port to listen on
-        <input
-          className="field mono"
-          type="number"
-          min={0}
-          max={65_535}
-          placeholder="Any free port"
-          value={port}
-          onChange={({ target }) => setPort(target.value)}
-        />
-      </label>
+      <PortField label="Port to listen on" className="labelled" value={port} onChange={setPort} />
     </FormDialog>
   );
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useStat
 import { isOpen } from '../../shared/capture/tables.ts';
 import { plural } from '../../shared/format.ts';
 import { api } from '../api.ts';
-import { isLive, type Session } from '../session/session.ts';
+import { isLive, liveSince, type Session } from '../session/session.ts';
 import { attempt, openDialog, setCursor, setPlace, useCursor, useStore } from '../store.ts';
 import { Empty } from '../ui/note.tsx';
 import { useNow } from '../ui/use-now.ts';
@@ -15,7 +15,7 @@ import { useRange } from './use-range.ts';
 const FETCH_STEP = 24;
 
 export function RowList({ session, filter, follow }: { session: Session; filter: string; follow: boolean }): ReactNode {
-  const { path, overview, server } = session;
+  const { path, overview } = session;
   const { row: selected, mustShow } = useCursor(path);
   const range = useRange(path, filter);
   const isShiftDown = useRef(false);
@@ -36,7 +36,7 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
 
   const isWaiting = isLive(session) && page?.rows.some(({ status }) => isOpen(status)) === true;
   const clock = useNow(isWaiting);
-  const now = isWaiting ? Math.max(overview.end, clock - server!.recordingSince!) : undefined;
+  const now = isWaiting ? Math.max(overview.end, clock - liveSince(session)!) : undefined;
 
   const isIndexed = overview.indexed === 1;
   // A row asked for from elsewhere is scrolled to once the list has rows. A filter that hides it gives way.

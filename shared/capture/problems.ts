@@ -21,6 +21,12 @@ export const PROBLEMS = {
     title: 'The server printed text to stdout',
     why: 'stdout carries the protocol, so a host may drop the connection here. Logs belong on stderr.',
   },
+  clientNoise: {
+    severity: 'error',
+    label: 'not JSON',
+    title: 'The client sent text that is not JSON',
+    why: 'The server cannot read it as a message, and may answer with a parse error or drop the connection.',
+  },
   streamNoise: {
     severity: 'error',
     label: 'not JSON',

@@ -153,7 +153,8 @@ export class Timeline {
     const row = withdrawn
       ? this.rows.add(entry, size, kind, 'cancelled', this.rows.rootOf(withdrawn.row))
       : this.rows.add(entry, size, kind);
-    if (kind === 'noise') this.flag(row, record.exchange ? 'streamNoise' : 'noise');
+    if (kind === 'noise')
+      this.flag(row, record.from === 'client' ? 'clientNoise' : record.exchange ? 'streamNoise' : 'noise');
     if (isFailure(record)) this.flag(row, 'failure');
     if (record.event === 'warning') this.flag(row, 'warning');
     if (record.event === 'timeout' || record.event === 'unanswered') {

@@ -8,6 +8,12 @@ const TRANSPORTS = `${SPEC}/basic/transports`;
 const TABLE: [ProblemId, name: string, fix: string, source: string][] = [
   ['streamNoise', 'not-json', 'Send one JSON-RPC message in each body or event, and log elsewhere.', TRANSPORTS],
   [
+    'clientNoise',
+    'client-not-json',
+    'Have the client write one JSON-RPC message a line, and nothing else.',
+    TRANSPORTS,
+  ],
+  [
     'invalid',
     'not-json-rpc',
     'Give each message "jsonrpc":"2.0", and each reply its id and one of result and error.',

@@ -1,18 +1,14 @@
 /** Puts OAuth on the timeline: each request that the SDK makes, and each step with what was expected and what came. */
 import type { FetchLike } from '@modelcontextprotocol/client';
 import type { Evidence } from '../../../shared/capture/record.ts';
-import { clip, messageOf, percentDecode } from '../../../shared/format.ts';
-import { placeholderOf } from '../../../shared/secrets/masker.ts';
+import { clip, messageOf } from '../../../shared/format.ts';
 import { Failure } from '../failure.ts';
 import { readBody } from '../http/bodies.ts';
 import { MAX_ERROR_BODY_BYTES } from '../http/endpoint.ts';
+import { concealFields } from '../http/oauth-fields.ts';
 import { within } from '../waiting.ts';
 import type { AuthContext } from './authorizer.ts';
 
-/** By their endings and in any case, since a server that gets the names wrong has still sent a credential. */
-const SECRET_FIELDS = '[\\w.-]*(?:token|secret|assertion|verifier|password|jwt|api[_-]?key)';
-const SECRET_IN_FORM = new RegExp(`(?<=(?:^|&)(${SECRET_FIELDS}|code)=)[^&]+`, 'gi');
-const SECRET_IN_JSON = new RegExp(`(?<="(${SECRET_FIELDS})"\\s*:\\s*")(?:[^"\\\\]|\\\\.)+`, 'gi');
 const REQUEST_DEADLINE_MS = 30_000;
 const CORS_NOTE: Evidence = [
   'For browser clients',
@@ -74,7 +70,7 @@ export class Steps {
     const url = new URL(input);
     const text = init.body === undefined ? undefined : String(init.body);
     const method = init.method ?? 'GET';
-    const shown = text && this.concealed(text);
+    const shown = text && concealFields(text, this.context.recorder.masker);
     const exchange = this.context.recorder.newExchange();
     const request = {
       url,
@@ -88,7 +84,8 @@ export class Steps {
       if (shown) client.record(exchange, 'client', 'body', shown);
       const response = await sent;
       const body = Buffer.concat((await readBody(response.body, MAX_ERROR_BODY_BYTES)).chunks);
-      if (body.length > 0) client.record(exchange, 'server', 'body', this.concealed(body.toString()));
+      if (body.length > 0)
+        client.record(exchange, 'server', 'body', concealFields(body.toString(), this.context.recorder.masker));
       this.lastStatus = response.status;
       this.lacksCors ||= response.status < 300 && !response.headers['access-control-allow-origin'];
       this.tried.push(`${response.status} from ${method} ${url.origin}${url.pathname}`);
@@ -99,16 +96,6 @@ export class Steps {
     if (!response) throw new Failure('auth', `${url.origin} did not answer in ${REQUEST_DEADLINE_MS / 1000} s.`);
     return response;
   };
-
-  /** Masks each credential in a body, and has it hunted in all later traffic. */
-  private concealed(body: string): string {
-    const hide = (secret: string, field: string): string =>
-      placeholderOf(this.context.recorder.masker.add(field, secret));
-    const unescaped = (text: string): string => JSON.parse(`"${text}"`) as string;
-    return body
-      .replace(SECRET_IN_FORM, (secret, field: string) => hide(percentDecode(secret), field))
-      .replace(SECRET_IN_JSON, (secret, field: string) => hide(unescaped(secret), field));
-  }
 }
 
 function explain(error: unknown): string {

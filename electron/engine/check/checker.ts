@@ -9,6 +9,7 @@ import type { Fired } from '../../../shared/rules/findings.ts';
 import { RULE_OF_PROBLEM } from '../../../shared/rules/frame-rules.ts';
 import type { Catalog, Found, Rule, Seen, Tool, Watching } from '../../../shared/rules/rule.ts';
 import { toolOf } from '../../../shared/rules/tool.ts';
+import { RecentMap } from '../../../shared/rules/wire/watch.ts';
 import type { CaptureReader } from '../capture/reader.ts';
 import { validate } from '../checks.ts';
 import { definitionsOf } from '../view/catalog-view.ts';
@@ -25,6 +26,8 @@ export class Checker {
   private next = 0;
   private isImport = false;
   private firstRow = 0;
+  /** Through a tap, the records of several connections are mixed. */
+  private readonly connections = new RecentMap<number | undefined, Checker['connection']>(1000);
   private connection: { id?: number; revision?: string } = {};
   private readonly observers: ((seen: Seen) => void)[];
   private readonly listed = new Map<string, Tool>();
@@ -173,7 +176,10 @@ export class Checker {
   private seenAt(entry: number): Seen {
     const { entries, rows } = this.reader.timeline;
     const { record, text } = this.reader.load(entry);
-    if (record.conn !== this.connection.id) this.connection = { id: record.conn };
+    if (record.conn !== this.connection.id) {
+      this.connections.set(this.connection.id, this.connection);
+      this.connection = this.connections.get(record.conn) ?? { id: record.conn };
+    }
     if (record.kind !== 'frame') return { record, text, revision: this.connection.revision };
     const row = entries.row.get(entry);
     const first = rows.first.get(row);

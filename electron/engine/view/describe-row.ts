@@ -38,7 +38,7 @@ export function describeRow(reader: CaptureReader, id: number): Row {
   let label = rows.methodOf(id) || (KIND_LABELS[kind] ?? EVENT_LABELS.get(latest.event ?? '') ?? latest.event ?? kind);
   if (kind === 'progress') label = `progress ×${formatCount(count)}`;
   if (kind === 'stderr' && count > 1) label = `stderr ×${formatCount(count)}`;
-  if (problem === 'streamNoise') label = 'not JSON';
+  if (problem === 'streamNoise' || problem === 'clientNoise') label = 'not JSON';
   if (problem === 'unreadable') label = 'damaged line';
   const own = hasReply ? reader.gist(rows.first.get(id)).summary : latest.summary;
   return {
