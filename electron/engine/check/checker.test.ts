@@ -39,6 +39,7 @@ const clean = [ask(), reply()];
 
 const CASES: Record<string, [fires: object[], nearMiss: object[]]> = {
   'frame/not-json': [[ask(), { from: 'server', kind: 'noise', exchange: 1, raw: 'hello' }], clean],
+  'frame/client-not-json': [[{ from: 'client', kind: 'noise', raw: 'hello' }], clean],
   'frame/not-json-rpc': [[ask(), reply({ raw: '{"id":1,"result":{}}' })], clean],
   'frame/too-deep': [
     [ask(), reply(nested(2000))],
