@@ -1,71 +1,61 @@
-/** Tapline's command line and the Inspector's, in turns, on the same Node and the same servers. */
-import { spawnSync } from 'node:child_process';
+/** Tapline's command line, the Inspector's and a bare script, in turns, on the same Node and the same servers. */
 import fs from 'node:fs';
 import path from 'node:path';
 import { CLI, everything, faulty } from '../e2e/support/servers.ts';
-import { INSPECTOR_VERSION, installInspector } from './inspector.ts';
-import { median, milliseconds, printTable } from './report.ts';
+import { INSPECTOR_VERSION, inspectorConfig, installInspector } from './inspector.ts';
+import { inTurns, isWanted, median, milliseconds, printTable, ratio } from './report.ts';
+import { ECHO, floorCommand, LOGS, STRUCTURE, textOf, timeCommand, type ToolCall } from './work.ts';
 
-interface Work {
-  name: string;
-  server: string[];
-  call?: string[];
-  /** Proof, in the output, that the work was done. */
-  expected: string;
-}
+const RUNS = 9;
 
-const RUNS = 7;
-
-const WORK: Work[] = [
-  { name: 'List 10 tools', server: faulty('--tools', '10'), expected: 'tool_8' },
-  { name: 'List 5,000 tools', server: faulty('--tools', '5000'), expected: 'tool_4998' },
-  { name: 'List server-everything', server: everything(), expected: 'get-sum' },
-  { name: 'Call a tool', server: faulty(), call: ['echo', 'text=hello'], expected: 'hello' },
-  { name: '100,000 log notifications', server: faulty(), call: ['flood', 'count=100000'], expected: 'sent 100000' },
-  { name: '10 MB text result', server: faulty(), call: ['large', 'bytes=10000000'], expected: 'END' },
-  {
-    name: '10 MB structured result',
-    server: faulty(),
-    call: ['large', 'bytes=10000000', 'structured=true'],
-    expected: 'row 166665',
-  },
+const WORK: [name: string, server: string[], call: ToolCall | undefined, expected: string][] = [
+  ['List 10 tools', faulty('--tools', '10'), undefined, 'tool_8'],
+  ['List 5,000 tools', faulty('--tools', '5000'), undefined, 'tool_4998'],
+  ['List server-everything', everything(), undefined, 'get-sum'],
+  ['Call a tool', faulty(), ECHO, 'hello'],
+  ['100,000 log notifications', faulty(), LOGS, 'sent 100000'],
+  ['10 MB text result', faulty(), textOf(10_000_000), 'END'],
+  ['10 MB structured result', faulty(), STRUCTURE, 'row 166665'],
 ];
 
-export function benchCommandLine(scratch: string): void {
+export async function benchCommandLine(scratch: string): Promise<void> {
   const { node, script, nodeVersion } = installInspector();
   const capture = path.join(scratch, 'run.tapline');
-  const config = path.join(scratch, 'inspector.json');
-  const time = (args: string[], expected: string): number => {
-    fs.rmSync(capture, { force: true });
-    const began = performance.now();
-    const { stdout, stderr } = spawnSync(node, args, {
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-      env: { ...process.env, HOME: scratch },
-    });
-    const took = performance.now() - began;
-    if (!stdout.includes(expected))
-      throw new Error(`${args.join(' ')} did not print ${expected}:\n${stderr.slice(0, 2000)}`);
-    return took;
-  };
-
-  const rows = WORK.map(({ name, server, call, expected }) => {
-    fs.writeFileSync(config, JSON.stringify({ mcpServers: { bench: { command: server[0], args: server.slice(1) } } }));
-    const ours = [CLI, ...(call ? ['call', ...call] : ['list']), '--json', '--record', capture, '--', ...server];
-    const method = call ? ['tools/call', '--tool-name', call[0]!, '--tool-arg', ...call.slice(1)] : ['tools/list'];
-    const theirs = [script, '--cli', '--config', config, '--server', 'bench', '--method', ...method];
-    const pairs = Array.from({ length: RUNS }, () => [time(ours, expected), time(theirs, expected)] as const);
-    const [tapline, inspector] = [median(pairs.map((pair) => pair[0])), median(pairs.map((pair) => pair[1]))];
-    return [name, milliseconds(tapline), milliseconds(inspector), `${(inspector / tapline).toFixed(1)}x`];
-  });
-  printTable([`Command line, Node ${nodeVersion}`, 'Tapline', `Inspector ${INSPECTOR_VERSION}`, 'Ratio'], rows);
-
-  const timed = (command: string, expected: string): number =>
-    time([CLI, command, '--json', '--record', capture, '--', ...faulty('--tools', '1000')], expected);
-  const pairs = Array.from({ length: RUNS }, () => [timed('check', '"findings"'), timed('list', 'tool_998')] as const);
-  const [check, list] = [median(pairs.map((pair) => pair[0])), median(pairs.map((pair) => pair[1]))];
+  const rows: string[][] = [];
+  for (const [name, server, call, expected] of WORK.filter(([one]) => isWanted(one))) {
+    const pairs = Object.entries(call?.values ?? {}).map((pair) => pair.join('='));
+    const method = call ? ['tools/call', '--tool-name', call.tool, '--tool-arg', ...pairs] : ['tools/list'];
+    const commands = [
+      [node, CLI, ...(call ? ['call', call.tool, ...pairs] : ['list']), '--json', '--record', capture, '--', ...server],
+      [node, script, '--cli', '--config', inspectorConfig(scratch, server), '--server', 'bench', '--method', ...method],
+      floorCommand(node, server, call),
+    ];
+    const samples = await inTurns(
+      RUNS,
+      commands.map((command) => () => {
+        fs.rmSync(capture, { force: true });
+        return timeCommand(command, expected, { HOME: scratch }).took;
+      }),
+    );
+    const [tapline, inspector, floor] = samples.map(median) as [number, number, number];
+    rows.push([
+      name,
+      milliseconds(tapline),
+      milliseconds(inspector),
+      ratio(inspector, tapline),
+      milliseconds(floor),
+      ratio(inspector, floor),
+    ]);
+  }
   printTable(
-    ['1,000 tools', 'check', 'list', 'Ratio'],
-    [['All 13 targets', milliseconds(check), milliseconds(list), `${(check / list).toFixed(1)}x`]],
+    [
+      `Command line, Node ${nodeVersion}`,
+      'Tapline',
+      `Inspector ${INSPECTOR_VERSION}`,
+      'Ratio',
+      'Floor',
+      'Ratio of the floor',
+    ],
+    rows,
   );
 }

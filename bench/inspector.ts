@@ -24,3 +24,10 @@ export function installInspector(): { node: string; script: string; nodeVersion:
     nodeVersion: execFileSync(node, ['--version'], { encoding: 'utf8' }).trim(),
   };
 }
+
+/** Its default list holds a remote server, so it always gets one of ours. */
+export function inspectorConfig(scratch: string, [command, ...args]: string[]): string {
+  const file = path.join(scratch, 'inspector.json');
+  fs.writeFileSync(file, JSON.stringify({ mcpServers: { bench: { command, args } } }));
+  return file;
+}

@@ -1,142 +1,176 @@
-/** The built app in real Electron. Times run inside the page, from the click to the frame after the result. */
+/** Tapline's window and the Inspector's UI, in turns, on the same servers. Each is driven from inside its page. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { faulty, listed } from '../e2e/support/servers.ts';
-import { type AppWindow, openWindow } from '../e2e/support/window.ts';
-import { median, milliseconds, printTable } from './report.ts';
+import { _electron, type Page } from '@playwright/test';
+import { faulty } from '../e2e/support/servers.ts';
+import { joinCommandLine } from '../shared/servers/command-line.ts';
+import { fillInInspector, inFreshInspector, sampleInspector } from './inspector-window.ts';
+import { INSPECTOR_VERSION, installInspector } from './inspector.ts';
+import { click, element, shows, TIME_KEYS, timed, type, until } from './page.ts';
+import { inTurns, isWanted, median, milliseconds, printTable, ratio } from './report.ts';
+import { fillIn, inFreshWindow, longestStall, sample, type Sample } from './tapline-window.ts';
+import { ECHO, floorCommand, LOGS, PROGRESS, STRUCTURE, textOf, timeCommand, type ToolCall } from './work.ts';
 
-interface Sample {
-  took: number;
-  renderer: number;
-  main: number;
-}
+type Way = () => Promise<Sample>;
 
 const RUNS = 5;
+/** Both get this long to finish starting before a click is timed. */
+const REST_MS = 700;
+const LATER_CLICKS = 11;
 
-const CALLS: [name: string, tool: string, values: Record<string, string>, shown: string][] = [
-  ['Click to result', 'echo', { text: 'hello' }, 'hello'],
-  ['100,000 log notifications', 'flood', { count: '100000' }, 'sent 100000'],
-  ['100,000 progress notifications', 'flood', { count: '100000', progress: 'true' }, 'sent 100000'],
-  ['10 MB text result', 'large', { bytes: '10000000' }, 'BEGIN'],
-  ['10 MB structured result', 'large', { bytes: '10000000', structured: 'true' }, 'row 49'],
-  ['50 MB text result', 'large', { bytes: '50000000' }, 'BEGIN'],
-];
+const clickWhenThere = (target: string): string => until(target) + click(target);
 
-/** The longest gap between the ticks of a fast timer is the longest that its thread was busy. */
-const WATCH_STALLS = `(() => {
-  let last = performance.now();
-  globalThis.longestStall = 0;
-  setInterval(() => {
-    globalThis.longestStall = Math.max(globalThis.longestStall, performance.now() - last);
-    last = performance.now();
-  }, 4);
-})()`;
+const OURS = {
+  showTools: clickWhenThere(element('[role=tab][aria-label=Tools]')) + until(element('[role=listbox] [role=option]')),
+  run: click(element('[aria-label=Run]')),
+  result: '[aria-label=Outcome]',
+  text: element('[data-pointer="/text"] textarea'),
+  filter: 'input[aria-label="Filter tools"]',
+};
+const THEIRS = {
+  connect: clickWhenThere(element('[role=switch]')),
+  showTools: clickWhenThere(element('header label', 'Tools')) + until(element('[data-testid=tools-screen] button p')),
+  run: click(element('button', 'Execute Tool')),
+  result: '[data-testid=tools-stacked-column]',
+  text: element('[data-testid=tools-stacked-column] input:not([type=checkbox])'),
+  filter: 'input[placeholder="Search tools..."]',
+};
 
-const clickUntilShown = (button: string, text: string): string => `new Promise((resolve) => {
-  const began = performance.now();
-  const pane = document.querySelector('[aria-label=Outcome]');
-  const check = () => pane.textContent.replaceAll('\\u00a0', ' ').includes(${JSON.stringify(text)}) ? setTimeout(() => resolve(performance.now() - began)) : requestAnimationFrame(check);
-  document.querySelector(${JSON.stringify(button)}).click();
-  requestAnimationFrame(check);
-})`;
-
-const untilFound = (selector: string): string => `new Promise((resolve) => {
-  const check = () => document.querySelector(${JSON.stringify(selector)}) ? resolve() : requestAnimationFrame(check);
-  check();
-})`;
-
-async function timeCall(ui: AppWindow, [, tool, values, shown]: (typeof CALLS)[number]): Promise<Sample> {
-  await ui.openTool(tool);
-  for (const [name, value] of Object.entries(values))
-    await (value === 'true' ? ui.field(name).selectOption(value) : ui.field(name).fill(value));
-  await ui.page.evaluate(WATCH_STALLS);
-  await ui.app.evaluate(WATCH_STALLS);
-  const took = await ui.page.evaluate<number>(clickUntilShown('[aria-label=Run]', shown));
-  await ui.page.waitForTimeout(100);
-  return {
-    took,
-    renderer: await ui.page.evaluate<number>('longestStall'),
-    main: await ui.app.evaluate<number>('longestStall'),
-  };
-}
-
-/** Script, style and layout for each key: what has to fit in a frame. */
-const TIME_KEYS = `(() => {
-  globalThis.keyTimes = [];
-  let began;
-  addEventListener('beforeinput', () => (began = performance.now()), true);
-  addEventListener('input', () => queueMicrotask(() => {
-    document.body.getBoundingClientRect();
-    keyTimes.push(performance.now() - began);
-  }));
-})()`;
-
-async function timeTyping(scratch: string): Promise<string[]> {
-  const kinds = [{ type: 'string' }, { type: 'integer' }, { type: ['string', 'null'] }, { enum: ['a', 'b'] }];
-  const properties = Object.fromEntries(
-    Array.from({ length: 500 }, (_, index) => [
-      `field${index}`,
-      { ...kinds[index % 4], description: `Field ${index}` },
-    ]),
-  );
-  return inFreshWindow(
-    scratch,
-    listed(scratch, [{ name: 'wide', inputSchema: { type: 'object', properties } }]),
-    async (ui) => {
-      await ui.page.evaluate(WATCH_STALLS);
-      await ui.page.locator('[role=tab][aria-label=Tools]').click();
-      await ui.page.evaluate(untilFound('[data-pointer="/field499"]'));
-      const opening = await ui.page.evaluate<number>('longestStall');
-      await ui.page.getByText('Fill in an example').click();
-      await ui.page.locator('[data-pointer="/field248"] textarea').focus();
-      await ui.page.evaluate(TIME_KEYS);
-      await ui.page.keyboard.type('the quick brown fox jumps over the lazy dog', { delay: 60 });
-      const times = await ui.page.evaluate<number[]>('keyTimes');
-      return [median(times), Math.max(...times), opening].map(milliseconds);
-    },
-  );
-}
-
-async function inFreshWindow<T>(scratch: string, server: string[], work: (ui: AppWindow) => Promise<T>): Promise<T> {
-  const home = path.join(scratch, 'home');
-  const ui = await openWindow(home, { args: ['--', ...server] });
-  try {
-    return await work(ui);
-  } finally {
-    await ui.app.close();
-    for (const folder of ['captures', 'servers', 'drafts', 'history'])
-      fs.rmSync(path.join(home, folder), { recursive: true, force: true });
+/** The median of further calls in the same page, each with a text of its own. */
+async function laterClicks(page: Page, { run, result, text }: typeof OURS | typeof THEIRS): Promise<Sample> {
+  const times: number[] = [];
+  for (let nth = 0; nth <= LATER_CLICKS; nth++) {
+    await page.evaluate(timed(type(text, `call-${nth}.`)));
+    await page.waitForTimeout(150);
+    times.push(
+      await page.evaluate<number>(
+        timed(
+          run,
+          until(
+            `[...document.querySelectorAll('${result} pre')].some((one) => one.textContent.includes('call-${nth}.'))`,
+          ),
+        ),
+      ),
+    );
   }
+  return { took: median(times.slice(1)), stall: 0 };
 }
 
-async function repeat<T>(work: () => Promise<T>): Promise<T[]> {
-  const results: T[] = [];
-  while (results.length < RUNS) results.push(await work());
-  return results;
+async function keystrokes(page: Page, filter: string): Promise<Sample> {
+  await page.waitForTimeout(REST_MS);
+  await page.locator(filter).focus();
+  await page.evaluate(TIME_KEYS);
+  await page.keyboard.type('tool_4321', { delay: 150 });
+  const times = await page.evaluate<number[]>('keyTimes');
+  return { took: median(times), stall: Math.max(...times) };
+}
+
+async function emptyWindow(scratch: string, stop: () => Sample): Promise<Sample> {
+  const main = path.join(scratch, 'empty.cjs');
+  fs.writeFileSync(
+    main,
+    `const { app, BrowserWindow, Menu } = require('electron'); Menu.setApplicationMenu(null);
+app.setPath('userData', ${JSON.stringify(path.join(scratch, 'empty'))});
+app.whenReady().then(() => new BrowserWindow({ width: 1440, height: 860 }).loadURL('data:text/html,<p>Hello'));`,
+  );
+  const app = await _electron.launch({ args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), main] });
+  const page = await app.firstWindow();
+  return page
+    .evaluate(timed(until(element('p'))))
+    .then(stop)
+    .finally(() => app.close());
 }
 
 export async function benchWindow(scratch: string): Promise<void> {
-  const rows: string[][] = [];
-  for (const count of [10, 5000]) {
-    const times = await repeat(() => {
+  const inspector = installInspector();
+  const theirs = (server: string[], work: (page: Page) => Promise<Sample>): Promise<Sample> =>
+    inFreshInspector(inspector, scratch, server, work);
+  const theirTools = timed(THEIRS.connect, THEIRS.showTools);
+  const floor =
+    (server: string[], call?: ToolCall): Way =>
+    async () => {
+      const { took, stderr } = timeCommand(floorCommand(process.execPath, server, call), '"result"');
+      return { took: call ? Number(stderr) : took, stall: 0 };
+    };
+  const fromOutside =
+    (start: (stop: () => Sample) => Promise<Sample>): Way =>
+    () => {
       const began = performance.now();
-      return inFreshWindow(scratch, faulty('--tools', String(count)), async (ui) => {
-        await ui.tab('Tools').click();
-        await ui.page.evaluate(untilFound('[role=option]'));
-        return performance.now() - began;
-      });
-    });
-    rows.push([`Start to ${count.toLocaleString('en')} tools on screen`, milliseconds(median(times)), '', '']);
+      return start(() => ({ took: performance.now() - began, stall: 0 }));
+    };
+  const calling = (call: ToolCall, shown: string, isLater: boolean = false): Way[] => [
+    () =>
+      inFreshWindow(scratch, ['--', ...faulty()], async (ui) => {
+        await fillIn(ui, call);
+        await ui.page.waitForTimeout(REST_MS);
+        return isLater ? laterClicks(ui.page, OURS) : sample(ui, timed(OURS.run, until(shows(OURS.result, shown))));
+      }),
+    () =>
+      theirs(faulty(), async (page) => {
+        await page.evaluate(theirTools);
+        await fillInInspector(page, call);
+        await page.waitForTimeout(REST_MS);
+        return isLater
+          ? laterClicks(page, THEIRS)
+          : sampleInspector(page, timed(THEIRS.run, until(shows(THEIRS.result, shown))));
+      }),
+    floor(faulty(), call),
+  ];
+  const [few, many] = [faulty('--tools', '10'), faulty('--tools', '5000')];
+  const work: Record<string, Way[]> = {
+    'Cold start to tool list': [
+      fromOutside((stop) =>
+        inFreshWindow(scratch, ['--', ...few], ({ page }) => page.evaluate(timed(OURS.showTools)).then(stop)),
+      ),
+      fromOutside((stop) => theirs(few, (page) => page.evaluate(theirTools).then(stop))),
+      fromOutside((stop) => emptyWindow(scratch, stop)),
+    ],
+    'Click to result, the first': calling(ECHO, 'hello'),
+    'Click to result, later ones': calling(ECHO, 'hello', true),
+    '100,000 log notifications': calling(LOGS, 'sent 100000'),
+    '100,000 progress notifications': calling(PROGRESS, 'sent 100000'),
+    '10 MB text result': calling(textOf(10_000_000), 'BEGIN'),
+    '10 MB structured result': calling(STRUCTURE, 'row 1'),
+    '5,000 tools, connect to list': [
+      () =>
+        inFreshWindow(scratch, [], async (ui) => {
+          await ui.field('Command').fill(joinCommandLine(many, process.platform === 'win32'));
+          await ui.page.waitForTimeout(REST_MS);
+          return sample(ui, timed(click(element('button', 'Launch')), OURS.showTools));
+        }),
+      () => theirs(many, (page) => page.waitForTimeout(2 * REST_MS).then(() => sampleInspector(page, theirTools))),
+      floor(many),
+    ],
+    '5,000 tools, a key in the filter': [
+      () =>
+        inFreshWindow(scratch, ['--', ...many], ({ page }) =>
+          page.evaluate(timed(OURS.showTools)).then(() => keystrokes(page, OURS.filter)),
+        ),
+      () => theirs(many, (page) => page.evaluate(theirTools).then(() => keystrokes(page, THEIRS.filter))),
+    ],
+  };
+
+  const rows: string[][] = [];
+  for (const [name, ways] of Object.entries(work).filter(([one]) => isWanted(one))) {
+    // ALONE=1 leaves the Inspector out, for tuning.
+    const samples = await inTurns(RUNS, process.env.ALONE ? ways.with(1, async () => ({ took: NaN, stall: 0 })) : ways);
+    const [tapline, peer, bare] = samples.map((one) => median(one.map(({ took }) => took))) as [
+      number,
+      number,
+      number?,
+    ];
+    const stalls = samples.slice(0, 2).map((one) => (one.some(({ stall }) => stall > 0) ? longestStall(one) : ''));
+    rows.push([
+      name,
+      milliseconds(tapline),
+      milliseconds(peer),
+      ratio(peer, tapline),
+      bare === undefined ? '' : milliseconds(bare),
+      ...stalls,
+    ]);
   }
-  for (const call of CALLS) {
-    const samples = await repeat(() => inFreshWindow(scratch, faulty(), (ui) => timeCall(ui, call)));
-    const worst = (thread: 'renderer' | 'main'): string =>
-      milliseconds(Math.max(...samples.map((sample) => sample[thread])));
-    rows.push([call[0], milliseconds(median(samples.map(({ took }) => took))), worst('renderer'), worst('main')]);
-  }
-  printTable(['Window', 'Median', 'Longest stall, renderer', 'Longest stall, main'], rows);
   printTable(
-    ['500-field form', 'Key, median', 'Key, worst', 'Longest stall as it opens'],
-    [['Typing', ...(await timeTyping(scratch))]],
+    ['Window', 'Tapline', `Inspector ${INSPECTOR_VERSION}`, 'Ratio', 'Floor', "Tapline's stall", "Inspector's stall"],
+    rows,
   );
 }

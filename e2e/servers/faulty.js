@@ -1,5 +1,6 @@
 /** A legacy server on no SDK, so that it can break any rule. Flags choose how it starts; tools, how it answers. */
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import readline from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -130,13 +131,17 @@ const TOOLS = {
     },
   ],
   flood: [
-    object({ count, progress: { type: 'boolean' } }),
-    ({ args, progressToken }) => {
+    object({ count, progress: { type: 'boolean' }, length: count }),
+    async ({ args, progressToken }) => {
       let lines = '';
       for (let n = 1; n <= args.count; n++) {
-        const log = { method: 'notifications/message', params: { level: 'info', data: `line ${n}` } };
+        const log = {
+          method: 'notifications/message',
+          params: { level: 'info', data: `line ${n}`.padEnd(args.length) },
+        };
         lines += `${frame(args.progress ? { method: 'notifications/progress', params: { progressToken, progress: n, total: args.count } } : log)}\n`;
-        if (n % 500 === 0 || n === args.count) lines = (write(lines), '');
+        if (n % 500 === 0 || n === args.count || args.length) lines = (write(lines), '');
+        if (args.length && process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
       }
       return asText(`sent ${args.count}`);
     },
