@@ -19,12 +19,15 @@ export function makeRoom(file: string): void {
   warn(`The earlier ${file} is now ${moveAside(file)}.`);
 }
 
+export const cannotRecord = (file: string, error: unknown): UsageError =>
+  new UsageError(`Could not record to ${file}: ${reasonOf(error)}.`);
+
 /** Opens the file that `--record` names. */
 export function recordTo(file: string, { name, target }: ServerSettings): CaptureFile {
   try {
     makeRoom(file);
     return new CaptureFile(file, { name, target: concealTarget(target).target }, { stopped: warn });
   } catch (error) {
-    throw new UsageError(`Could not record to ${file}: ${reasonOf(error)}.`);
+    throw cannotRecord(file, error);
   }
 }

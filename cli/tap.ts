@@ -11,7 +11,7 @@ import { tapStdio } from '../electron/engine/tap/stdio-tap.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
 import { revealTarget } from '../shared/secrets/conceal.ts';
 import { exit, maskStderr, warn } from './output.ts';
-import { makeRoom } from './record-to.ts';
+import { cannotRecord, makeRoom } from './record-to.ts';
 import { withSecrets } from './secrets.ts';
 
 interface TapFlags extends TargetFlags {
@@ -25,7 +25,11 @@ function prepareFile(file: string): string {
   // A pipe would hold up the traffic, and /dev/stdout would mix with it.
   if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false)
     throw new Error(`${file} is not an ordinary file.`);
-  makeRoom(file);
+  try {
+    makeRoom(file);
+  } catch (error) {
+    throw cannotRecord(file, error);
+  }
   return path.resolve(file);
 }
 

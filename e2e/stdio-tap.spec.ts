@@ -180,3 +180,25 @@ test('a server can be named in a config, and senseless flags are refused', async
     expect([got, stdout, stderr]).toEqual([code, '', expect.stringContaining(message)]);
   }
 });
+
+test('a server that outlives its launcher is relayed to its end', async ({ home }) => {
+  const tap = start(home, tapped(['sh', '-c', 'exec 3<&0; (sleep 1.5; echo late; cat <&3) &']));
+  expect(String((await once(tap.stdout, 'data'))[0])).toBe('late\n');
+  tap.stdin.end('more');
+  expect(await Promise.all([text(tap.stdout), once(tap, 'exit')])).toEqual(['more', [0, null]]);
+});
+
+test('a helper that holds the pipes hides no crash, and is ended', async ({ home }) => {
+  const tap = start(home, tapped(['sh', '-c', 'sleep 600 & echo $!; exit 7']));
+  const [helper, ending] = await Promise.all([text(tap.stdout), once(tap, 'exit')]);
+  expect(ending).toEqual([7, null]);
+  await expect.poll(() => isAlive(Number(helper))).toBe(false);
+});
+
+test('a file that is no capture is named, and left alone', async ({ cli, scratch }) => {
+  const file = path.join(scratch, 'keep.txt');
+  fs.writeFileSync(file, 'mine');
+  expect((await cli.run(['tap', '--record', file, '--', 'true'])).stderr).toContain(
+    `Could not record to ${file}: it exists and is not a capture that this Tapline wrote. Nothing is recorded.`,
+  );
+});

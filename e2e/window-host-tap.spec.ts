@@ -203,3 +203,26 @@ test('a reply that differs under the host is the first point of difference', asy
     `    + ${path.resolve(ROOT)}`,
   ]);
 });
+
+test('servers of one name are told apart by their project, and tapped under that name', async ({ open, scratch }) => {
+  const mcpServers = { same: { command: 'cat' } };
+  const file = write(
+    path.join(scratch, '.claude.json'),
+    JSON.stringify({ mcpServers, projects: { '/shop': { mcpServers } } }),
+  );
+  const ui = await open({ env: userIn(scratch) });
+  await openList(ui);
+  await tap(ui, 'same');
+  await tap(ui, 'same in /shop');
+  await expect(ui.page.getByText(/^Tapped\. Restart/)).toHaveCount(1);
+  expect(JSON.parse(read(file)).projects['/shop'].mcpServers.same.args.slice(2, 4)).toEqual(['--name', 'same']);
+});
+
+test('the approval names the variables of the host that have no value', async ({ open, scratch, home, cli }) => {
+  await cli.run(['tap', '--host', 'Cursor', '--name', 'py', '--', 'true'], { env: { ONLY_THERE_TOKEN: TOKEN } });
+  const ui = await open({ args: capturesIn(home), env: userIn(scratch) });
+  await expect(ui.sidebar('Captures')).toContainText('Cursor → py');
+  await ui.tab('Host').click();
+  await ui.button('Launch as the host did').click();
+  await expect(ui.page.getByRole('dialog').getByRole('note')).toContainText('ONLY_THERE_TOKEN');
+});

@@ -15,12 +15,15 @@ import { TapPreview, UrlAdvice } from './tap-preview.tsx';
 interface RowProps {
   config: HostConfig;
   server: HostServer;
+  /** Only the latest edit says what to do next. */
+  isLatest: boolean;
   onChange(): void;
 }
 
 function ServerRow({
   config: { file, host },
-  server: { name, target, isTapped, problem },
+  server: { name, ownName, project, target, isTapped, problem },
+  isLatest,
   onChange,
 }: RowProps): ReactNode {
   const windows = useStore(({ app }) => app.windows);
@@ -48,10 +51,11 @@ function ServerRow({
       api.applyHostTap(file, name, revision),
       `Tapped. ${restart} to begin: its traffic is then recorded, whether Tapline is open or not.`,
     );
+  const label = project ? `${ownName} in ${project}` : ownName;
   return (
-    <div className="labelled" role="group" aria-label={name}>
+    <div className="labelled" role="group" aria-label={label}>
       <div className="line">
-        <span className="config-name clipped">{oneLine(name, 100)}</span>
+        <span className="config-name clipped">{oneLine(ownName, 100)}</span>
         {target ? (
           <code className="dim grow clipped">{oneLine(lineOf(target, windows), 300)}</code>
         ) : (
@@ -62,7 +66,7 @@ function ServerRow({
           ref={button}
           type="button"
           className="button"
-          aria-label={isTapped ? `Undo the tap of ${name}` : `Tap ${name}…`}
+          aria-label={isTapped ? `Undo the tap of ${label}` : `Tap ${label}…`}
           aria-expanded={isTapped ? undefined : isOpen}
           disabled={!isTapped && !target}
           onClick={isTapped ? undo : (): void => setOpen(!isOpen)}
@@ -70,12 +74,13 @@ function ServerRow({
           {isTapped ? 'Undo' : 'Tap…'}
         </button>
       </div>
+      {project && <small className="dim prose">In the project {oneLine(project, 300)}</small>}
       {outcome.problem && (
         <p className="error prose" role="alert">
           {outcome.problem}
         </p>
       )}
-      {outcome.done && !isOpen && (
+      {outcome.done && isLatest && !isOpen && (
         <p className="good prose" role="status">
           {outcome.done}
         </p>
@@ -90,8 +95,8 @@ function ServerRow({
 
 export function HostTapDialog(): ReactNode {
   const [typed, setTyped] = useState('');
-  const [edits, setEdits] = useState(0);
-  const { value: configs, error } = useQuery(() => api.hostConfigs(pathOf(typed) || null), [typed, edits]);
+  const [latest, setLatest] = useState<{ file: string; name: string }>();
+  const { value: configs, error } = useQuery(() => api.hostConfigs(pathOf(typed) || null), [typed, latest]);
   return (
     <Modal label="Tap a server of a host" className="host-tap" onClose={closeDialog}>
       <div className="stack">
@@ -115,7 +120,13 @@ export function HostTapDialog(): ReactNode {
         {configs?.map((config) => (
           <ConfigSection key={config.file} config={config} isEmpty={config.servers.length === 0}>
             {config.servers.map((server) => (
-              <ServerRow key={server.name} config={config} server={server} onChange={() => setEdits((n) => n + 1)} />
+              <ServerRow
+                key={server.name}
+                config={config}
+                server={server}
+                isLatest={latest?.file === config.file && latest.name === server.name}
+                onChange={() => setLatest({ file: config.file, name: server.name })}
+              />
             ))}
           </ConfigSection>
         ))}

@@ -1,12 +1,13 @@
 /** Shows all that would run, or be sent, before a server from a file first starts. */
 import type { ReactNode } from 'react';
 import type { ServerEntry } from '../../shared/api.ts';
-import { escapeControls } from '../../shared/format.ts';
+import { escapeControls, oneLine } from '../../shared/format.ts';
 import type { Target } from '../../shared/servers/settings.ts';
 import { startServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { closeDialog, openDialog } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
+import { useQuery } from '../use-query.ts';
 
 const pairs = (entries: [string, string | undefined][], joint: string): string[] =>
   entries.flatMap(([name, value]) => (value === undefined ? [] : `${name}${joint}${value}`));
@@ -26,6 +27,17 @@ function factsOf(target: Target): [label: string, parts: string[]][] {
       [...pairs(Object.entries(target.env), '='), ...(target.inheritEnv ? ["and all of Tapline's own"] : [])],
     ],
   ];
+}
+
+function LeftOut({ id }: { id: string }): ReactNode {
+  const { value: names = [] } = useQuery(() => api.variablesLeftOut(id), [id]);
+  if (names.length === 0) return undefined;
+  return (
+    <p className="warning prose" role="note">
+      The host also passed {oneLine(names.join(', '), 2000)}. A tap records no values, so this run goes without them.
+      Add any that the server needs with Edit….
+    </p>
+  );
 }
 
 export function ApproveDialog({ server }: { server: ServerEntry }): ReactNode {
@@ -66,6 +78,7 @@ export function ApproveDialog({ server }: { server: ServerEntry }): ReactNode {
             </div>
           ),
       )}
+      <LeftOut id={id} />
     </FormDialog>
   );
 }

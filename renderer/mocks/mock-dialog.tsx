@@ -1,7 +1,7 @@
 import './mocks.css';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { MockEntry } from '../../shared/api/mocks.ts';
-import { escapeControls, messageOf } from '../../shared/format.ts';
+import { escapeControls, messageOf, oneLine } from '../../shared/format.ts';
 import { HOST_IDS, HOSTS } from '../../shared/hosts/hosts.ts';
 import type { ExportFormat } from '../../shared/hosts/write-config.ts';
 import { api } from '../api.ts';
@@ -78,12 +78,13 @@ function OverStdio({ path, latency }: { path: string; latency: boolean }): React
 
 export function MockDialog({ path }: { path: string }): ReactNode {
   const mock = useStore(({ app }) => app.mocks.find(({ capture }) => capture === path));
+  const name = useStore(({ app }) => app.captures.find((one) => one.path === path)?.name) ?? path;
   const [latency, setLatency] = useState(mock?.latency ?? false);
   return (
     <Modal label={TITLE} onClose={closeDialog}>
       <div className="stack">
         <h2>{TITLE}</h2>
-        <p className="dim">Any client gets the answers in this capture, with no server running.</p>
+        <p className="dim prose">Any client gets the answers in “{oneLine(name, 100)}”, with no server running.</p>
         <label className="line">
           <input
             type="checkbox"

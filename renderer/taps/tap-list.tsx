@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { TapEntry } from '../../shared/api/taps.ts';
+import { type TapEntry, tapLabel } from '../../shared/api/taps.ts';
 import { formatCount, oneLine } from '../../shared/format.ts';
 import { captureActions } from '../actions.ts';
 import { api } from '../api.ts';
@@ -18,7 +18,7 @@ const WAYS_TO_TAP: MenuAction[] = [
 function TapItem({ tap: { capture: path, name, host, address, problem, isOwn } }: { tap: TapEntry }): ReactNode {
   const isCurrent = useStore(({ selection }) => selection.kind === 'capture' && selection.path === path);
   const frames = useLiveQuery(path, async () => (await api.overview(path)).frames, []).value;
-  const label = oneLine(host ? `${host} → ${name}` : name, 80);
+  const label = oneLine(tapLabel(name, host), 80);
   const actions = captureActions(path);
   if (isOwn) actions.unshift(['Stop', () => attempt(api.stopTap(path))]);
   if (address) actions.unshift(['Copy address', () => attempt(navigator.clipboard.writeText(address))]);

@@ -3,7 +3,12 @@ import type { RunComparison } from '../compare/run-compare.ts';
 import type { Target } from '../servers/settings.ts';
 
 export interface HostServer {
+  /** Unique in its config, where two projects may use one name. */
   name: string;
+  /** As the host knows it. */
+  ownName: string;
+  /** The folder, for a server that Claude Code keeps for one project. */
+  project?: string;
   /** The server itself, behind any tap, with its secrets masked. */
   target?: Target;
   isTapped: boolean;
@@ -41,4 +46,6 @@ export interface HostTapCommands {
   compareWithHost(tapped: string, own: string | null): HostReport;
   /** Saves the tapped server unapproved, to be run as the host did or as Tapline would. Returns its id. */
   addTappedServer(tapped: string, way: 'host' | 'own'): string;
+  /** For a server that is to run as a host did: the variables that the host passed, and that it will not get. */
+  variablesLeftOut(id: string): string[];
 }

@@ -18,3 +18,5 @@ export interface TapCommands {
   startTap(url: string, port: number): { capture: string; address: string };
   stopTap(capture: string): void;
 }
+
+export const tapLabel = (name: string, host: string | undefined): string => (host ? `${host} → ${name}` : name);

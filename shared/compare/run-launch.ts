@@ -13,7 +13,7 @@ type Runs = [host: Run, own: Run];
 type Reading = (run: Run) => string | undefined;
 
 /** Set by shells and terminals, and seldom read by a server. */
-const INCIDENTAL = /^(?:_|PATH|PWD|OLDPWD|SHLVL|SHELL|TERM|LOGNAME|USER|ELECTRON_RUN_AS_NODE|TAPLINE_\w+)$/i;
+export const INCIDENTAL = /^(?:_|PATH|PWD|OLDPWD|SHLVL|SHELL|TERM|LOGNAME|USER|ELECTRON_RUN_AS_NODE|TAPLINE_\w+)$/i;
 
 const stdioOf = ({ target }: Run): StdioTarget | undefined => (target?.transport === 'stdio' ? target : undefined);
 const lacking = (these: string[], others: string[]): string[] => these.filter((one) => !others.includes(one));

@@ -87,6 +87,11 @@ describe('a tap in a config', () => {
     );
   });
 
+  it('is shown with the places of its comments', () => {
+    const text = '{"mcpServers":{"a":{\n"command":"x", // why\n"args":[\n"y" /* how */\n]}}}';
+    expect(JSON.stringify(editDiff(entryIn(text), entryIn(tap(text))))).toMatch(/\/\/ ….*\/\* … \*\//);
+  });
+
   it.each([
     '{"mcpServers":{"b":{"command":"y","env":{"KEY":"hush0"}},"a":{"command":"x","args":["--token","hush1"],"env":{"API_KEY":"hush2",/* hush3 */"API_KEY":"hush4"}}}}',
     '[mcp_servers.a]\ncommand = "x" # hush0\nargs = ["--token", "hush1"]\n[mcp_servers.a.env]\nAPI_KEY = "hush2"',

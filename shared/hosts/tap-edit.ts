@@ -82,7 +82,14 @@ export function withTapUndone(file: EntryInFile, original: JsonObject = {}): str
   return edit.text;
 }
 
-/** The members that a tap changes. Their secrets are masked, and comments, which may hold old ones, are left out. */
+const COMMENT = /\/\*[^]*?\*\/|(\/\/|#).*/g;
+const COMMENTS_AFTER = /^[ \t,]*(?:\/\*[^]*?\*\/|\/\/.*|#.*)/;
+
+/** Takes what stands between two values. A comment may hold an old secret, so only its place is shown. */
+const withCommentsHidden = (gap: string): string =>
+  gap.replace(COMMENT, (_, mark?: string) => (mark ? `${mark} …` : '/* … */'));
+
+/** The members that a tap changes, with their secrets masked. */
 function shownText(file: EntryInFile): string {
   const { edit, key, fields } = open(file);
   const args = asArray(fields.args).map(String);
@@ -97,14 +104,16 @@ function shownText(file: EntryInFile): string {
       return edit.text.slice(start, valueStart) + (plain === masked ? edit.valueOf(piece) : quoted(masked!));
     const isShadowed = (child: Piece, at: number): boolean =>
       children.findLastIndex((other) => other.path.at(-1) === child.path.at(-1)) !== at;
-    const inside = children.filter((child, at) => !isShadowed(child, at)).map((one) => edit.leadOf(one) + show(one));
-    return (
-      edit.text.slice(start, valueStart + 1) + inside.join(',') + edit.leadOf({ start: end - 1 }) + edit.text[end - 1]
-    );
+    const gap = (from: number, next: number): string =>
+      withCommentsHidden(edit.text.slice(from, children[next]?.start ?? end - 1));
+    const inside = children.map((child, at) => (isShadowed(child, at) ? '' : show(child) + gap(child.end, at + 1)));
+    return edit.text.slice(start, valueStart + 1) + gap(valueStart + 1, 0) + inside.join('') + edit.text[end - 1];
   };
   const variables = edit.find('env')?.children ? [] : edit.membersOf('env');
   const pieces = [edit.find(key), edit.find('args'), edit.find('env'), ...variables].filter((one) => one !== undefined);
-  const lines = pieces.toSorted((a, b) => a.start - b.start).map((piece) => `${show(piece)}\n`);
+  const remark = ({ end }: Piece): string =>
+    withCommentsHidden(COMMENTS_AFTER.exec(edit.text.slice(end))?.[0] ?? '').replace(',', '');
+  const lines = pieces.toSorted((a, b) => a.start - b.start).map((piece) => `${show(piece)}${remark(piece)}\n`);
   const indent = edit.leadOf(edit.find(key)!).replace(/^\r?\n/, '');
   return lines.join('').replaceAll('\r', '').replaceAll(`\n${indent}`, '\n');
 }

@@ -66,7 +66,8 @@ export function describeDifferences(recorded: string, sent: string): string {
       ? withValue(own!, ['arguments'], '{}')
       : own!,
   );
-  const changes = changesBetween(before!, after!);
+  const isSubject = ({ pointer }: Change): number => Number(/^\/(?:name|uri|ref\/\w+)$/.test(pointer));
+  const changes = changesBetween(before!, after!).toSorted((a, b) => isSubject(b) - isSubject(a));
   const more = changes.length - SHOWN_DIFFERENCES;
   const shown = changes.slice(0, SHOWN_DIFFERENCES).map(describe);
   if (more > 0) shown.push(`and ${plural(more, 'more difference')}`);

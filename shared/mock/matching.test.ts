@@ -68,3 +68,9 @@ test('replacing a value leaves the rest of the text as it was', () => {
     '{ "z": 1.0, "id" : "x", "p": { "t": "a", "t": 9007199254740993 } }',
   );
 });
+
+test('another name is the first difference', () => {
+  expect(describeDifferences('{"arguments":{"a":1},"name":"add"}', '{"arguments":{"a":2},"name":"sum"}')).toBe(
+    '/name is "sum" and was "add"; /arguments/a is 2 and was 1',
+  );
+});

@@ -1,6 +1,7 @@
 /** Finds the secrets in a server's settings, by the names of their variables and flags and by their shape. */
 import type { HttpTarget, StdioTarget, Target } from '../servers/settings.ts';
 import { freeLabel, labelsIn, Masker, placeholderOf, type Secrets, unmaskJson } from './masker.ts';
+import { isOrdinaryValue } from './plain-words.ts';
 
 const SECRET_WORD =
   /^(?:\w*(?:token|secrets?|password|passwd|passphrase|credentials?|(?:api|access|private|secret)key)|keys?|pass|pw|pat|auth|authorization|bearer|cookies?|jwt|dsn|sig|signature|webhook)$/;
@@ -23,6 +24,17 @@ export function isSecretName(name: string): boolean {
   if (words.includes('webhook')) return true;
   if (words.length > 1 && words.at(-1) === 'pwd') return true;
   return words.some((word) => SECRET_WORD.test(word)) && !ABOUT_WORD.test(words.at(-1)!);
+}
+
+/** The words that make a `key` a credential. */
+const KEY_KIND =
+  /^(?:api|access|private|licen[cs]e|sign(?:ing)?|\w*crypt\w*|cipher|aes|hmac|ssh|gpg|pgp|master|root|admin|account|subscription|session|client|consumer|app|service|deploy|shared)$/;
+
+/** Such as SORT_KEY=description. */
+function isHarmlessKey(name: string, value: string): boolean {
+  const words = wordsOfName(name) ?? [];
+  const isTelling = (word: string): boolean => SECRET_WORD.test(word) || KEY_KIND.test(word) || word === 'pwd';
+  return !words.some((word) => !/^keys?$/.test(word) && isTelling(word)) && isOrdinaryValue(value);
 }
 
 /** A password may hold a slash. Digits and a slash are a port and a path. */
@@ -161,7 +173,8 @@ export function concealTarget<T extends Target>(
   for (const label of labelsIn(JSON.stringify(target)))
     if (Object.hasOwn(known, label)) finder.secrets[label] = known[label]!;
   const concealed = target.transport === 'http' ? concealHttp(target, finder) : concealStdio(target, finder);
-  for (const [name, value] of Object.entries(inherited)) finder.conceal(name, value ?? '');
+  for (const [name, value = ''] of Object.entries(inherited))
+    finder.conceal(isHarmlessKey(name, value) ? '' : name, value);
   return { target: concealed as T, secrets: finder.secrets };
 }
 

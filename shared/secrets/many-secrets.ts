@@ -1,6 +1,7 @@
 /** Finds any number of secrets at a steady speed, in their usual spellings. `Masker` knows all spellings, but slows with each secret. */
 import { tokensOf } from '../json/write.ts';
 import { MIN_HUNTED_LENGTH } from './masker.ts';
+import { isPlainMemberName } from './plain-words.ts';
 
 const TABLE_BITS = 20;
 
@@ -48,7 +49,7 @@ export class ManySecrets {
     let output = '';
     let copied = 0;
     for (const [token, start] of tokensOf(json)) {
-      if (!this.isIn(token)) continue;
+      if (!this.isIn(token) || isPlainMemberName(json, token, start)) continue;
       output +=
         json.slice(copied, start) +
         JSON.stringify(this.text(token.startsWith('"') ? (JSON.parse(token) as string) : token));

@@ -3,6 +3,7 @@ import { percentDecode } from '../format.ts';
 import { Needle } from '../json/spellings.ts';
 import { tryParse } from '../json/value.ts';
 import { tokensOf } from '../json/write.ts';
+import { isPlainMemberName } from './plain-words.ts';
 
 /** Values by label. The label names where the secret came from, such as its variable. */
 export type Secrets = Record<string, string>;
@@ -97,7 +98,7 @@ export class Masker {
     let copied = 0;
     for (const [token, start] of tokensOf(json)) {
       const masked = token.length < MIN_HUNTED_LENGTH ? token : this.token(token);
-      if (masked === token) continue;
+      if (masked === token || isPlainMemberName(json, token, start)) continue;
       output += json.slice(copied, start) + masked;
       copied = start + token.length;
     }

@@ -111,3 +111,29 @@ test("a variable's secret is concealed where it stands again without a name", ()
     target(['[masked:TOKEN]'], { TOKEN: '[masked:TOKEN]' }),
   );
 });
+
+test('an inherited key that is an ordinary word is not hunted, and real keys are', () => {
+  const harmless = {
+    SORT_KEY: 'description',
+    PARTITION_KEY: 'created_at',
+    CACHE_KEY: '2025-11-25',
+    ROW_KEY: 'userId-v2',
+  };
+  const real = {
+    API_KEY: 'description',
+    LICENSE_KEY: 'properties',
+    MAPS_KEY: 'a3f9c2e17b6d4058',
+    MAIL_KEY: 'XkQpLmZrTnVbWsYd',
+    SHOP_KEY: '550e8400-e29b-41d4-a716-446655440000',
+    DB_PASSWORD: 'postgres',
+  };
+  expect(concealTarget(target([]), { ...harmless, ...real }).secrets).toEqual(real);
+  expect(concealTarget(target([], harmless)).secrets).toEqual(harmless);
+});
+
+test('a plain word stays as the name of a member', () => {
+  const masker = new Masker({ A: 'description', B: 'a3f9c2e17b6d4058' });
+  expect(masker.json('{"description" :"description","a3f9c2e17b6d4058":1,"u:description@h":2}')).toBe(
+    '{"description" :"[masked:A]","[masked:B]":1,"u:[masked:A]@h":2}',
+  );
+});

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CaptureEntry } from '../../../shared/api.ts';
+import { tapLabel } from '../../../shared/api/taps.ts';
 import { CAPTURE_EXTENSION, type CaptureHeader } from '../../../shared/capture/record.ts';
 import { dataFolder, ensureFolder, filesIn } from '../data-folder.ts';
 import { GivenNames, nameAtEnd } from '../documents/names.ts';
@@ -30,7 +31,8 @@ function describe(file: string, external: boolean, names: GivenNames): CaptureEn
   } catch {
     // It is listed all the same, and opening it says what is wrong.
   }
-  const name = givenName ?? (external ? undefined : header.name) ?? path.basename(file, CAPTURE_EXTENSION);
+  const ownName = header.name && tapLabel(header.name, header.tap?.host);
+  const name = givenName ?? (external ? undefined : ownName) ?? path.basename(file, CAPTURE_EXTENSION);
   const started = Date.parse(header.started ?? '') || stat.mtimeMs;
   return { path: file, name, started, bytes: stat.size, server: external ? undefined : header.server, external };
 }

@@ -23,6 +23,12 @@ export function hostTapCommands(workspace: Workspace): Handlers<HostTapCommands>
     return servers.put(settings, id ? servers.get(id).record.masker.secrets : secrets, { source }).record.saved.id;
   };
 
+  const variablesLeftOut = async (id: string): Promise<string[]> => {
+    const { source, settings } = servers.get(id).record.saved;
+    if (source?.host !== MADE.host || !source.file || settings.target.transport !== 'stdio') return [];
+    return background.worker.variablesLeftOut(workspace.checkedCapture(source.file), settings.target);
+  };
+
   const entry = z.tuple([text, text]);
   return {
     hostConfigs: [
@@ -45,5 +51,6 @@ export function hostTapCommands(workspace: Workspace): Handlers<HostTapCommands>
         ),
     ],
     addTappedServer: [z.tuple([text, z.enum(['host', 'own'])]), addTappedServer],
+    variablesLeftOut: [z.tuple([text]), variablesLeftOut],
   };
 }

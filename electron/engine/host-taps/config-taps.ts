@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { HostConfig, HostServer, TapEdit } from '../../../shared/api/host-taps.ts';
 import { messageOf } from '../../../shared/format.ts';
 import { ANY_HOST } from '../../../shared/hosts/hosts.ts';
+import type { WrittenEntry } from '../../../shared/hosts/read-config.ts';
 import { editDiff, withTap, withTapUndone } from '../../../shared/hosts/tap-edit.ts';
 import { launchFieldsOf, tapIn } from '../../../shared/hosts/tapped-entry.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
@@ -25,13 +26,27 @@ export const knownConfigs = (...folders: string[]): string[] => [
   ...new Set([...folders.flatMap(findConfigFiles), ...tappedFiles()]),
 ];
 
+const namesOf = ({ at }: WrittenEntry, name: string): Pick<HostServer, 'ownName' | 'project'> => ({
+  ownName: at.at(-1) || name,
+  project: at.length === 4 && at[0] === 'projects' ? at[1] : undefined,
+});
+
 function describe(file: string, folder: string): HostConfig {
   try {
     const { host, entries, written } = loadConfig({ file }, folder);
     const servers = entries.flatMap((entry): HostServer[] => {
       const own = written?.get(entry.name);
       const facts = entry.problem === undefined ? { target: concealTarget(entry.settings.target).target } : entry;
-      return own ? [{ ...facts, name: entry.name, isTapped: tapIn(launchFieldsOf(own.entry)) !== undefined }] : [];
+      return own
+        ? [
+            {
+              ...facts,
+              ...namesOf(own, entry.name),
+              name: entry.name,
+              isTapped: tapIn(launchFieldsOf(own.entry)) !== undefined,
+            },
+          ]
+        : [];
     });
     return { file, host, servers };
   } catch (error) {
@@ -62,7 +77,10 @@ function tapped(before: ConfigFile, name: string): ConfigFile {
   if (/\s/.test(target.command) && !fs.existsSync(path.resolve(target.cwd, target.command)))
     throw new Error('Its command holds a space and names no file. Move its arguments to "args" first.');
   const { host } = before.config;
-  const launch = tapLaunch(name, host === ANY_HOST.name ? path.basename(before.file) : host);
+  const launch = tapLaunch(
+    namesOf(before.written(name), name).ownName,
+    host === ANY_HOST.name ? path.basename(before.file) : host,
+  );
   return checked(before, withTap(before.written(name), launch));
 }
 

@@ -1,4 +1,5 @@
 import type { HostConfig, HostReport, TapEdit } from '../../../shared/api/host-taps.ts';
+import type { StdioTarget } from '../../../shared/servers/settings.ts';
 import type { OpenViews } from '../view/open-views.ts';
 import type { EntryPlace } from './config-taps.ts';
 import type { KnownServer, TappedServer } from './tapped-server.ts';
@@ -11,6 +12,7 @@ export interface HostTapJobs {
   undoHostTap(place: EntryPlace): Promise<void>;
   compareWithHost(tapped: string, own: string | undefined, captures: string[]): Promise<HostReport>;
   tappedServer(tapped: string, saved: KnownServer[], folder: string): Promise<TappedServer>;
+  variablesLeftOut(tapped: string, target: StdioTarget): Promise<string[]>;
 }
 
 const configs = (): Promise<typeof import('./config-taps.ts')> => import('./config-taps.ts');
@@ -25,6 +27,10 @@ export function hostTapJobs(views: OpenViews): HostTapJobs {
     async tappedServer(tapped, saved, folder) {
       const run = await (await import('./host-report.ts')).runIn(views, tapped);
       return (await import('./tapped-server.ts')).tappedServer(run, saved, folder);
+    },
+    async variablesLeftOut(tapped, target) {
+      const run = await (await import('./host-report.ts')).runIn(views, tapped);
+      return (await import('./tapped-server.ts')).variablesLeftOut(run, target);
     },
   };
 }

@@ -1,9 +1,17 @@
 /** Settings for a server that was tapped. A tap records no variable's value, so those come from where the server is set up. */
 import type { ServerSource } from '../../../shared/api.ts';
 import { isSameServer, type Run } from '../../../shared/compare/run-facts.ts';
+import { INCIDENTAL } from '../../../shared/compare/run-launch.ts';
 import { settingsAsHost } from '../../../shared/compare/run-settings.ts';
+import { isSecretName } from '../../../shared/secrets/conceal.ts';
 import type { Secrets } from '../../../shared/secrets/masker.ts';
-import { DEFAULT_TIMEOUT_SECONDS, type ServerSettings, suggestName } from '../../../shared/servers/settings.ts';
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  type ServerSettings,
+  type StdioTarget,
+  suggestName,
+} from '../../../shared/servers/settings.ts';
+import { planLaunch } from '../process/launch-plan.ts';
 import { loadConfig } from '../servers/configs.ts';
 import { knownConfigs } from './config-taps.ts';
 
@@ -51,4 +59,13 @@ export function tappedServer(run: Run, saved: KnownServer[], folder: string): Ta
     host: { id, settings: settingsAsHost(run, { ...settings, name }, inConfig !== undefined), secrets },
     own: best(saved) ?? configured(folder) ?? inConfig ?? recorded,
   };
+}
+
+/** Those that look like secrets come first. */
+export async function variablesLeftOut({ variables = [] }: Run, target: StdioTarget): Promise<string[]> {
+  // Only the variables matter here, and the server's own command or folder may be missing.
+  const { env } = await planLaunch({ ...target, command: process.execPath, cwd: '/' }, true);
+  return variables
+    .filter((name) => !Object.hasOwn(env, name) && !INCIDENTAL.test(name))
+    .toSorted((a, b) => Number(isSecretName(b)) - Number(isSecretName(a)));
 }

@@ -37,7 +37,7 @@ export class Recording {
     while (this.reader.advance());
     const { rows, entries } = this.reader.timeline;
     this.rows = rows;
-    const causes = new Causes(rows);
+    const causes = new Causes(this.reader);
     for (let entry = 0; entry < entries.count; entry++) this.addEntry(entry, entries.row.get(entry), causes);
     if (this.calls + this.handshakes.size === 0)
       throw new UsageError(`${file} holds no request of a client, so there is nothing to serve.`);

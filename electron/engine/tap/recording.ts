@@ -47,7 +47,8 @@ export function startRecording(options: RecordingOptions): Recording {
     beacon.light({ capture: file.path, name: header.name, host: tap.host, address, since: Date.now() });
   } catch (error) {
     const where = (error as NodeJS.ErrnoException).path;
-    warn(`${where ? `Could not write to ${where}: ${reasonOf(error)}.` : reasonOf(error)} Nothing is recorded.`);
+    const reason = reasonOf(error).replace(/\.$/, '');
+    warn(`${where ? `Could not write to ${where}: ` : ''}${reason}. Nothing is recorded.`);
   }
   const tape = new Tape(masker, file, options.offload);
   const atExit = (): void => {

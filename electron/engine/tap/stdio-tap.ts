@@ -1,5 +1,6 @@
 /** Stands in for a server's process: its three pipes, its signals and its end are this process's own. */
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import os from 'node:os';
@@ -17,9 +18,11 @@ const WINDOWS = process.platform === 'win32';
 const SIGNALS: NodeJS.Signals[] = WINDOWS
   ? ['SIGINT', 'SIGBREAK', 'SIGHUP']
   : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2', 'SIGALRM'];
+/** With these a host asks its server to end. */
+const ENDING = /^SIG(?:INT|TERM|HUP|QUIT|BREAK)$/;
 /** Where the system looks for a command when there is no PATH. */
 const DEFAULT_PATH = '/usr/bin:/bin';
-/** A daemon that the server left behind may hold its pipes open for ever. */
+/** A helper that outlives a crashed server may hold its pipes open for ever. */
 const LAST_OUTPUT_MS = 1000;
 
 /** The host's own PATH and no other, so that what fails without the tap fails with it. */
@@ -42,9 +45,16 @@ function closeOwn(descriptor: number): void {
   fs.openSync(os.devNull, 'r+');
 }
 
-function forward(child: ChildProcessWithoutNullStreams): void {
-  process.stdin.on('error', () => child.stdin.end()).pipe(child.stdin);
-  child.stdin.on(
+/** Node destroys a child's stdin when it exits, though a server that it launched may still be reading. */
+function takeStdin(child: ChildProcess): Writable {
+  const stdin = child.stdin!;
+  child.stdin = null;
+  return stdin;
+}
+
+function forward(child: ChildProcessWithoutNullStreams, stdin: Writable): void {
+  process.stdin.on('error', () => stdin.end()).pipe(stdin);
+  stdin.on(
     'error',
     () => process.stdin instanceof net.Socket && process.stdin.destroy().once('close', () => closeOwn(0)),
   );
@@ -82,33 +92,44 @@ export async function tapStdio(target: StdioTarget, recording: Recording): Promi
   const plan = await planAsHost(target).catch(failed);
   const child = await spawnServer(plan, WINDOWS ? undefined : target.command).catch(failed);
   const exited = new Promise((resolve) => child.on('error', () => {}).once('exit', resolve));
-  const drained = Promise.all([closed(child.stdout), closed(child.stderr)]);
-  let wasSignalled = false;
+  const stdin = takeStdin(child);
+  const outputEnded = closed(child.stdout);
+  const drained = Promise.all([outputEnded, closed(child.stderr)]);
+  const isRunning = (): boolean => child.exitCode === null && child.signalCode === null;
+  const tree = trackTree(child.pid!, stdin, isRunning);
+  const toldToEnd = Promise.race(
+    SIGNALS.filter((signal) => ENDING.test(signal)).map((signal) => once(process, signal)),
+  );
   for (const signal of SIGNALS) {
     process.on(signal, () => {
-      wasSignalled = true;
-      child.kill(signal);
+      if (isRunning()) child.kill(signal);
+      else if (ENDING.test(signal))
+        void tree.survey().then(
+          () => tree.signal('SIGTERM'),
+          () => {},
+        );
       log.hostSignalled(signal);
       // The next one may be SIGKILL.
       recording.tape.catchUp();
     });
   }
-  forward(child);
+  forward(child, stdin);
   log.launched(plan, child.pid);
   log.watch(process.stdin, 'client', 'protocol');
   log.watch(child.stdout, 'server', 'protocol');
   log.watch(child.stderr, 'server', 'stderr');
   process.stdin.on('end', () => log.hostClosed());
-  const tree = trackTree(child.pid!, child.stdin, () => child.exitCode === null && child.signalCode === null);
 
   await exited;
+  // A launcher that ends well may have left the server running. Any other end is news that the host needs now.
+  if (child.exitCode === 0) await Promise.race([outputEnded, toldToEnd]);
   takeLastOutput(child);
   await within(LAST_OUTPUT_MS, drained);
   for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
   log.exited(child, plan);
   await recording.close();
-  // After a signal the watchdog ends what is left. What a server leaves running by choice is its own business.
-  if (!wasSignalled || (await tree.survey().catch(() => 0)) === 0) tree.release();
+  // Otherwise the watchdog ends what is left.
+  if ((await tree.survey().catch(() => 1)) === 0) tree.release();
   for (const signal of SIGNALS) process.removeAllListeners(signal);
   await Promise.all([process.stdout, process.stderr].filter(({ writableLength }) => writableLength > 0).map(flushed));
   return dieAs(child);
