@@ -94,7 +94,7 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
     for (const { index } of plan)
       if (!comparison.outcomes.has(index)) comparison.settle(index, 'failed', `It was not sent. ${failure?.message}`);
     const { changed, failed, skipped } = printComparison(comparison, 'replay', file, flags);
-    if (skipped > 0)
+    if (skipped > 0 && !flags.allowWrites)
       warn(`Skipped: ${plural(skipped, 'request')}. --allow-writes lets the replay call tools that are not read-only.`);
     if (failure) throw failure;
     return changed + failed > 0 ? EXIT.found : EXIT.fine;
@@ -103,6 +103,7 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
   if (!flags.accept) return code;
   const problem = baselineProblem(comparison);
   if (problem) throw new UsageError(`${file} is unchanged. ${problem} To keep this run as it is, use --record.`);
-  warn(`${file} now holds the new results. The earlier one is ${await replaceKeeping(file, record)}.`);
+  const notes = before.reader.timeline.notes.byRow.size > 0 ? ', which keeps its notes' : '';
+  warn(`${file} now holds the new results. The earlier one is ${await replaceKeeping(file, record)}${notes}.`);
   return EXIT.fine;
 }

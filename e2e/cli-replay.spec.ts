@@ -241,3 +241,26 @@ test('diff pairs calls in any order, and names those that only one capture has',
     stderr: expect.stringContaining('not a path'),
   });
 });
+
+test('a call that writes is never sent an id that this run did not mint, and a report keeps secrets out', async ({
+  cli,
+  scratch,
+}) => {
+  const shop = shopIn(scratch);
+  const file = await recorded(scratch, 'shop', shop.command, async (call) =>
+    call('cancel_order', { order_id: (await call('place_order')).structuredContent.id }),
+  );
+  for (const [edits, flags] of [
+    [{ failIn: 'place_order' }, []],
+    [{}, ['--filter', 'tool:cancel']],
+  ] as const) {
+    shop.edit(edits);
+    const { json } = await cli.against(shop.command, ['replay', file, '--allow-writes', ...flags]);
+    expect(json.steps.at(-1)).toMatchObject({ verdict: 'skipped', reason: expect.stringContaining('needs an id') });
+    expect(shop.calls()).not.toContain('cancel_order');
+  }
+  shop.edit({ firstOrder: 8, password: 'hunter2-second' });
+  const { stdout } = await cli.run(['replay', file, '--allow-writes', '--', ...shop.command]);
+  expect(stdout).toMatch(/sent order_id: 9 in place of 1\n +\/structuredContent\/password\n +- "\[masked:password\]"/);
+  expect(stdout).not.toContain('hunter2');
+});

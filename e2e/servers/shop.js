@@ -24,7 +24,7 @@ serveStdio(() => {
     server.registerTool(name, { inputSchema: z.object(shape), annotations: { readOnlyHint } }, (args, context) => {
       if (given.log) fs.appendFileSync(given.log, `${name} ${JSON.stringify(args)}\n`);
       if (name === edits.crashIn) process.exit(7);
-      return run(args, context);
+      return name === edits.failIn ? { ...asText('Out of order'), isError: true } : run(args, context);
     });
   tool('status', true, {}, () =>
     asData({ state: word, founded, owner, now: new Date().toISOString(), probe: randomUUID() }),
@@ -44,6 +44,7 @@ serveStdio(() => {
   tool('sign_in', true, { key: z.string() }, ({ key }) =>
     asText(key === process.env.SHOP_KEY ? 'Welcome' : 'Wrong key'),
   );
+  tool('cancel_order', false, { order_id: z.int() }, () => asData({ password: edits.password ?? 'hunter2-first' }));
   tool('wait', true, {}, () => released.then(() => asText('released')));
   tool('release', true, {}, () => (release(), asText('done')));
   tool('greet', true, {}, (_, { mcpReq: { inputResponses } }) =>

@@ -104,7 +104,7 @@ export function ReplayControls({
   );
   return (
     <>
-      <div className="bar line wrap replay-controls">
+      <div className="bar line replay-controls">
         <span className="dim">Against</span>
         {picker(
           'Against',

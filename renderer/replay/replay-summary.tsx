@@ -33,7 +33,10 @@ export function ReplaySummary({
     changeSetup(baseline.path, { ignored, target: server?.id, step: undefined, without: [], onlyChanged: false });
     select({ kind: 'capture', path: baseline.path });
     setPlace({ tab: 'replay' });
-    showToast({ text: `This is the new baseline. The earlier one is kept as ${baseline.kept}.`, isNews: true });
+    showToast({
+      text: `This is the new baseline. The earlier one, with any notes, is kept as ${baseline.kept}.`,
+      isNews: true,
+    });
   };
   const command = [
     'tapline',

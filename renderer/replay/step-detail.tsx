@@ -4,7 +4,8 @@ import type { Side, StepDetail as Detail } from '../../shared/api/replay.ts';
 import { escapeControls, formatCount, oneLine } from '../../shared/format.ts';
 import { ASIDE, type Change, differingPart, labelOf } from '../../shared/replay/changes.ts';
 import { ruleFor } from '../../shared/replay/ignore.ts';
-import { describeLatency } from '../../shared/replay/report.ts';
+import { describeCarried, describeLatency } from '../../shared/replay/report.ts';
+import { TOKEN } from '../../shared/replay/tokens.ts';
 import { showRow } from '../store.ts';
 import { JsonText } from '../ui/json-text.tsx';
 import { Note } from '../ui/note.tsx';
@@ -12,8 +13,14 @@ import { changeSetup, useSetup } from './setup.ts';
 import { TONES } from './step-list.tsx';
 
 /** The part that differs, widened to whole words. */
-function Marked({ text, other }: { text?: string; other?: string }): ReactNode {
+function Marked({ text, other, words }: { text?: string; other?: string; words?: string[] }): ReactNode {
   if (text === undefined) return <span className="dim">absent</span>;
+  if (words)
+    return text
+      .split(new RegExp(`(${TOKEN.source})`))
+      .map((part, index) =>
+        words.includes(part) ? <mark key={index}>{escapeControls(part)}</mark> : escapeControls(part),
+      );
   const { head, tail } = differingPart(text, other ?? '');
   const from = head - /\w*$/.exec(text.slice(0, head))![0].length;
   const to = text.length - tail + /^\w*/.exec(text.slice(text.length - tail))![0].length;
@@ -39,7 +46,7 @@ function Changes({
   return (
     <section className="stack" aria-label={title}>
       <h3 className="heading">{title}</h3>
-      {changes.map(({ pointer, before, after, aside }, index) => (
+      {changes.map(({ pointer, before, after, aside, words }, index) => (
         <div key={index} className="replay-change replay-sides" data-aside={aside}>
           <div className="line">
             <code className="grow prose">{oneLine(pointer || 'the whole reply', 300)}</code>
@@ -51,10 +58,10 @@ function Changes({
             )}
           </div>
           <pre data-side="before">
-            <Marked text={before} other={after} />
+            <Marked text={before} other={after} words={words} />
           </pre>
           <pre data-side="after">
-            <Marked text={after} other={before} />
+            <Marked text={after} other={before} words={words} />
           </pre>
         </div>
       ))}
@@ -112,8 +119,8 @@ export function StepDetail({
     result?.msBefore && result.msAfter ? Math.round((result.msAfter / result.msBefore - 1) * 100) : undefined;
   return (
     <div className="body stack" role="region" aria-label="Step">
-      <div className="line">
-        <h2 className="grow clipped">{oneLine(labelOf(detail), 200)}</h2>
+      <div className="line wrap">
+        <h2 className="replay-title">{oneLine(labelOf(detail), 200)}</h2>
         {result && (
           <span className="dim">
             {describeLatency(result)}
@@ -125,6 +132,11 @@ export function StepDetail({
       {result?.reason && (
         <Note note={{ severity: result.verdict === 'failed' ? 'error' : 'info', title: result.reason }} />
       )}
+      {result?.carried?.map((value, index) => (
+        <code key={index} className="dim prose">
+          {oneLine(describeCarried(value), 300)}
+        </code>
+      ))}
       <Changes
         title="Differences"
         changes={changes.filter(({ aside }) => !aside)}

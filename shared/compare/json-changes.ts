@@ -1,8 +1,7 @@
+import { embeddedJson } from '../json/embedded.ts';
 /** Where two JSON values differ. Key order is no difference, and JSON inside a string is looked into. */
 import { childPointer } from '../json/pointer.ts';
-import { JsonSpan } from '../json/span.ts';
-import { syntaxProblem } from '../json/value.ts';
-import { MAX_NESTING } from '../limits.ts';
+import type { JsonSpan } from '../json/span.ts';
 
 /** A side is absent where only the other has the value. */
 export interface JsonChange {
@@ -12,13 +11,6 @@ export interface JsonChange {
 }
 
 type Pair = [key: string | number, before: JsonSpan | undefined, after: JsonSpan | undefined];
-
-function inner(span: JsonSpan): JsonSpan | undefined {
-  const text = span.string!;
-  return /^\s*[[{]/.test(text) && !syntaxProblem(text) && JsonSpan.of(text).depth <= MAX_NESTING
-    ? JsonSpan.of(text)
-    : undefined;
-}
 
 function* pairedMembers(before: JsonSpan, after: JsonSpan): Generator<Pair> {
   const [left, right] = [before, after].map(({ members }) => new Map(members.map((one) => [one.key!, one])));
@@ -50,8 +42,8 @@ export function* jsonChanges(
     return;
   }
   if (before?.type === 'string' && after?.type === 'string') {
-    const left = inner(before);
-    const right = left && inner(after);
+    const left = embeddedJson(before);
+    const right = left && embeddedJson(after);
     if (right) return yield* jsonChanges(left, right, pointer);
     if (before.string === after.string) return;
   }

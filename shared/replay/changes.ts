@@ -1,5 +1,6 @@
 /** What a replay found, in a form that both fronts show. */
 import { clip } from '../format.ts';
+import type { CarriedValue } from './minted.ts';
 
 /** Why a change is not counted. */
 export const ASIDE = {
@@ -21,6 +22,8 @@ export interface Change {
   before?: string;
   after?: string;
   aside?: Aside;
+  /** Where fresh values stand among real changes in one text: the words that really changed. */
+  words?: string[];
 }
 
 export type Verdict = 'same' | 'changed' | 'skipped' | 'failed' | 'not compared';
@@ -37,6 +40,8 @@ export interface StepResult {
   /** Why it was skipped, failed or could not be compared. */
   reason?: string;
   changes: Change[];
+  /** The values in its request that were replaced. */
+  carried?: CarriedValue[];
   msBefore?: number;
   msAfter?: number;
 }
@@ -57,9 +62,13 @@ export function differingPart(before: string, after: string): { head: number; ta
 }
 
 /** Both texts from just before their first difference. They are copies, since a slice would keep its whole frame in memory. */
-export function excerptsOf(before: string | undefined, after: string | undefined): Pick<Change, 'before' | 'after'> {
+export function excerptsOf(
+  before: string | undefined,
+  after: string | undefined,
+  anchor?: number,
+): Pick<Change, 'before' | 'after'> {
   const isLong = Math.max(before?.length ?? 0, after?.length ?? 0) > SHOWN_LENGTH;
-  const from = isLong ? Math.max(0, differingPart(before ?? '', after ?? '').head - LEAD_LENGTH) : 0;
+  const from = isLong ? Math.max(0, (anchor ?? differingPart(before ?? '', after ?? '').head) - LEAD_LENGTH) : 0;
   const excerpt = (text: string | undefined): string | undefined =>
     text && [...((from > 0 ? '…' : '') + clip(text.slice(from), SHOWN_LENGTH))].join('');
   return { before: excerpt(before), after: excerpt(after) };

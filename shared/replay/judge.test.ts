@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonChanges } from '../compare/json-changes.ts';
 import { JsonSpan } from '../json/span.ts';
+import type { Case } from './freshness.ts';
 import { withIgnored } from './ignore.ts';
-import { type Case, judge } from './judge.ts';
+import { judge } from './judge.ts';
 import { Minted } from './minted.ts';
 
 const THEN = Date.parse('2026-03-02T10:15:20.300Z');
@@ -84,8 +85,8 @@ test('an id is carried though the words around it changed, and a short one only 
   expect(judgement.changes.map(({ aside }) => aside)).toEqual([undefined, 'id']);
   judgement.learn();
   const params = `{"uri":"x://${A}/raw","order_id":7,"user_id":7,"n":7,"big":9007199254740993,"f":1.0}`;
-  expect(minted.carry(params, 'pay')).toBe(params.replace(A, B).replace('"order_id":7', '"order_id":8'));
-  expect([minted.carry('{"id":7}', 'get_order'), minted.carry('{"id":7}', 'delete_user')]).toEqual([
+  expect(minted.carry(params, 'pay').params).toBe(params.replace(A, B).replace('"order_id":7', '"order_id":8'));
+  expect([minted.carry('{"id":7}', 'get_order').params, minted.carry('{"id":7}', 'delete_user').params]).toEqual([
     '{"id":8}',
     '{"id":7}',
   ]);
@@ -121,4 +122,82 @@ test('an item put into an array is one change', () => {
       expect(changes.map(({ before, after }) => [before, after?.raw])).toEqual([[undefined, '0.5']]);
     }),
   );
+});
+
+const usedLater = (key: string, tool: string) => () => [{ key, tool, isLater: true }];
+function carriedAfter(params: object, tool: string, ...args: Parameters<typeof judged>) {
+  const minted = new Minted();
+  judged(args[0], args[1], { ...args[2], minted }).learn();
+  return JSON.parse(minted.carry(JSON.stringify(params), tool).params);
+}
+
+test('a broken id, another format, or a date that became the present is a real change', () => {
+  const iso = (ms: number) => new Date(ms).toISOString();
+  for (const [before, after] of [
+    [A, 'undefined'],
+    [A, 'ERROR'],
+    [17, 0],
+  ])
+    expect(reasons({ id: before }, { id: after }, { subject: 'create_order' })).toEqual(['real']);
+  expect(reasons({ at: Math.round(THEN / 1000) }, { at: NOW })).toEqual(['real']);
+  expect(reasons({ at: iso(THEN) }, { at: iso(NOW).slice(0, -1) })).toEqual(['real']);
+  expect(reasons({ cursor: 'line 3' }, { cursor: 'line 9' })).toEqual(['real']);
+  expect(
+    reasons({ born: iso(6e11) }, { born: iso(NOW) }, { isReadOnly: true, again: span({ born: iso(NOW + 3) }) }),
+  ).toEqual(['real']);
+  expect(
+    reasons(
+      { id: 5, user_id: 5 },
+      { id: 6, user_id: 6 },
+      { subject: 'create_order', usesOf: usedLater('user_id', 'notify') },
+    ),
+  ).toEqual(['real', 'id']);
+  expect(judged(`${A} passed`, `${B} failed`).changes).toMatchObject([{ words: ['passed', 'failed'] }]);
+});
+
+test("no reply changes a tool's name, and no id is carried from an item that is now another", () => {
+  expect(
+    carriedAfter(
+      { name: 'read_document' },
+      'read_document',
+      { next_cursor: 'read_document' },
+      { next_cursor: 'delete_all' },
+    ),
+  ).toEqual({ name: 'read_document' });
+  const D = C.replace('c1', 'd2');
+  const [before, after] = [
+    [
+      { ref: A, label: 'Save' },
+      { ref: C, label: 'Delete' },
+    ],
+    [
+      { ref: B, label: 'Delete' },
+      { ref: D, label: 'Save' },
+    ],
+  ];
+  expect(carriedAfter({ ref: A }, 'click', { items: before }, { items: after })).toEqual({ ref: A });
+  expect(carriedAfter({ ref: A }, 'click', `Save ${A}, Delete ${C}`, `Delete ${B}, Save ${D}`)).toEqual({ ref: A });
+  expect(carriedAfter({ ref: A }, 'click', { items: before }, { items: after.toReversed() })).toEqual({ ref: D });
+});
+
+test('the latest answer is carried, and so are numbers, URIs and ids that last for one launch', () => {
+  const read = { isReadOnly: true, usesOf: usedLater('form', 'submit') };
+  expect(carriedAfter({ form: A }, 'submit', { id: A }, { id: B }, { ...read, again: span({ id: C }) })).toEqual({
+    form: C,
+  });
+  expect(carriedAfter({ form: A }, 'submit', { id: A }, { id: B }, { ...read, again: span({ id: B }) })).toEqual({
+    form: B,
+  });
+  expect(
+    carriedAfter({ pull_number: 12 }, 'merge_pr', { number: 12 }, { number: 13 }, { subject: 'create_pr' }),
+  ).toEqual({ pull_number: 13 });
+  expect(
+    carriedAfter(
+      { link: 'note://3' },
+      'read_note',
+      { at: 'note://3' },
+      { at: 'note://9' },
+      { subject: 'create_note', usesOf: usedLater('note id', 'read_note') },
+    ),
+  ).toEqual({ link: 'note://9' });
 });

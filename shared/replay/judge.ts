@@ -2,117 +2,44 @@
 import { type JsonChange, jsonChanges } from '../compare/json-changes.ts';
 import type { JsonSpan } from '../json/span.ts';
 import { type Aside, type Change, excerptsOf } from './changes.ts';
-import { type Minted, refersTo, topicOf } from './minted.ts';
-import { type CallTimes, followsClock, momentOf } from './moments.ts';
-import {
-  align,
-  isDigestKey,
-  isIdKey,
-  isOpaqueKey,
-  isPerCallKey,
-  isSerial,
-  keyOf,
-  looksRandom,
-  textOf,
-  type TokenPair,
-  wordsOf,
-} from './tokens.ts';
-
-/** A request of the recording that has a value among its params. */
-export interface Use {
-  key: string;
-  tool: string;
-  isLater: boolean;
-}
-
-export interface Case {
-  subject: string;
-  before: JsonSpan;
-  after: JsonSpan;
-  past: CallTimes;
-  now: CallTimes;
-  isReadOnly: boolean;
-  /** What the same call gave when it was made once more. */
-  again?: JsonSpan;
-  minted: Minted;
-  usesOf(value: string): Use[];
-  /** Whether an earlier result of the recording had this id. */
-  wasSeen(value: string): boolean;
-}
+import { type Case, Freshness, isQuantity, secondThoughts } from './freshness.ts';
+import { type Origin, topicOf } from './minted.ts';
+import { align, type Alignment, isIdKey, keyOf, looksRandom, shareShape, textOf, type TokenPair } from './tokens.ts';
 
 export interface Judgement {
   changes: Change[];
   /** Asking again would tell whether some of the changes are real. */
   isDoubtful: boolean;
-  /** Teaches `minted` the values to carry into later requests. */
-  learn(): void;
+  /** Teaches `minted` the values to carry into later requests, and returns the recording's own. */
+  learn(): Set<string>;
+}
+
+interface Found extends JsonChange, Alignment {
+  origin: Origin;
+  /** For each pair. */
+  reasons: (Aside | undefined)[];
 }
 
 /** Of each kind, for one call. */
 const MAX_CHANGES = 10_000;
-const READS = /^(?:get|list|read|search|find|fetch|lookup|query|show|describe)$/;
-const CREATES =
-  /^(?:create|add|new|open|start|begin|insert|issue|make|register|submit|post|send|upload|generate|mint|place|book)$/;
 
-/** A count may happen to go from 1 to 2 just as an id does. */
-const isQuantity = ({ pointer, before }: JsonChange): boolean => before?.type === 'number' && !isIdKey(keyOf(pointer));
+const asideOf = ({ isComplete, reasons }: Found): Aside | undefined =>
+  isComplete && reasons.every(Boolean) ? reasons[0] : undefined;
 
-class Judge {
-  isDoubtful = false;
-  /** For each pointer, the tokens that the second answer had otherwise. */
-  private readonly varying = new Map<string, Set<string>>();
-
-  constructor(private readonly given: Case) {
-    for (const change of given.again ? jsonChanges(given.after, given.again) : [])
-      this.varying.set(change.pointer, new Set(align(change)?.pairs.map(([token]) => token)));
-  }
-
-  reasonFor(pair: TokenPair, change: JsonChange, about: Set<string>): Aside | undefined {
-    const { minted, past, now, isReadOnly } = this.given;
-    const { pointer } = change;
-    const key = keyOf(pointer);
-    if (!isQuantity(change) && minted.has(...pair)) return 'carried';
-    const [before, after] = pair.map(momentOf);
-    if (before && after)
-      return followsClock(before, after, past, now) || this.varies(pair, pointer) ? 'time' : undefined;
-    if (isOpaqueKey(key)) return 'id';
-    const isRandom = pair.some(looksRandom) && Math.abs(pair[0].length - pair[1].length) <= 2;
-    const isHandle = (): boolean =>
-      this.given
-        .usesOf(pair[0])
-        .some(
-          (use) =>
-            use.isLater &&
-            (isRandom || isSerial(pair[0]) || (isIdKey(use.key) && refersTo(use.key, use.tool, { key, about }))),
-        );
-    if (!isRandom && !isIdKey(key) && !pair.every(isSerial) && !isHandle()) return undefined;
-    if (!isReadOnly) return this.seemsMinted(pair, key, isRandom, isHandle()) ? 'id' : undefined;
-    return this.varies(pair, pointer) || (!this.given.again && isPerCallKey(key)) ? 'id' : undefined;
-  }
-
-  private varies([, token]: TokenPair, pointer: string): boolean {
-    if (!this.given.again) this.isDoubtful ||= this.given.isReadOnly;
-    return this.varying.get(pointer)?.has(token) ?? false;
-  }
-
-  /** A call that may write cannot be made twice, so this goes by where the id came from and what became of it. */
-  private seemsMinted([token]: TokenPair, key: string, isRandom: boolean, isHandle: boolean): boolean {
-    const { subject, usesOf, wasSeen } = this.given;
-    const wasGiven = usesOf(token).some((use) => !use.isLater && (isRandom || isSerial(token) || use.key === key));
-    if (isDigestKey(key) || wasGiven || wasSeen(token)) return false;
-    const verbs = wordsOf(subject);
-    if (isPerCallKey(key)) return true;
-    const creates = verbs.some((word) => CREATES.test(word));
-    if (!creates && verbs.some((word) => READS.test(word))) return false;
-    const owner = wordsOf(key).slice(0, -1);
-    return isRandom || isHandle || (creates && owner.every((word) => verbs.includes(word)));
-  }
-}
-
-function changeOf({ pointer, before, after }: JsonChange, aside: Aside | undefined): Change {
-  const shown = (span: JsonSpan | undefined): string | undefined =>
-    span?.type === 'string' ? JSON.stringify(textOf(span, pointer)) : span?.raw;
-  return { pointer, ...excerptsOf(shown(before), shown(after)), aside };
+function changeOf(found: Found): Change {
+  const { pointer, pairs, reasons, isComplete } = found;
+  const [before, after] = [found.before, found.after].map((span: JsonSpan | undefined) =>
+    span?.type === 'string' ? JSON.stringify(textOf(span, pointer)) : span?.raw,
+  );
+  const aside = asideOf(found);
+  const words =
+    !aside && isComplete && reasons.some(Boolean)
+      ? pairs
+          .filter((_, index) => !reasons[index])
+          .flat()
+          .slice(0, 20)
+      : undefined;
+  return { pointer, ...excerptsOf(before, after, words && before?.indexOf(words[0]!)), aside, words };
 }
 
 /** A result's text often repeats its structuredContent, and that is still one change. */
@@ -136,41 +63,67 @@ function withoutTwins(changes: Change[]): Change[] {
   });
 }
 
+/** The item of an array that a pointer is in, other than a result's own blocks. */
+const itemOf = (pointer: string): string | undefined =>
+  /^.*\/\d+(?=\/|$)/s.exec(pointer.replace(/^\/(?:contents?|messages)\/(\d+)/, '/block$1'))?.[0];
+
+function teach(given: Case, freshness: Freshness, found: Found[]): Set<string> {
+  const mayBeHandle = ({ origin }: Found, pair: TokenPair): boolean =>
+    pair.some(looksRandom) && shareShape(pair) && freshness.isHandle(pair[0], origin);
+  const isCarried = (one: Found, index: number): boolean =>
+    one.reasons[index] !== undefined || (given.isReadOnly && mayBeHandle(one, one.pairs[index]!));
+  const hasOtherChange = (one: Found): boolean =>
+    !one.isComplete || one.pairs.some((_, index) => !isCarried(one, index));
+  // Where more than its ids changed, an item may be another thing in the same place.
+  const unsure = new Set(found.filter(hasOtherChange).flatMap(({ pointer }) => itemOf(pointer) ?? []));
+  const earlier = secondThoughts(given.before, given.beforeAgain);
+  const learned = new Set<string>();
+  for (const one of found) {
+    const { pointer, pairs, origin } = one;
+    const indexes = [...pairs.keys()].filter((index) => isCarried(one, index));
+    const ids = indexes.filter((index) => one.reasons[index] !== 'time');
+    if (unsure.has(itemOf(pointer)!) || (hasOtherChange(one) && ids.length > 1 && !isIdKey(origin.key))) continue;
+    for (const [index, [before, after]] of indexes.map((at) => [at, pairs[at]!] as const)) {
+      learned.add(before);
+      if (one.reasons[index] === 'carried') continue;
+      // A second answer may have put an end to the first, in either run.
+      const latest = freshness.varying.get(pointer)?.get(after) ?? after;
+      for (const old of [before, earlier.get(pointer)?.get(before) ?? before])
+        given.minted.add(old, { ...origin, after: latest });
+    }
+  }
+  return learned;
+}
+
 export function judge(given: Case): Judgement {
-  const sorter = new Judge(given);
-  const lessons: Parameters<Minted['add']>[] = [];
-  const real: Change[] = [];
-  const aside: Change[] = [];
+  const freshness = new Freshness(given);
   /** An id that is known to be fresh in one place is fresh wherever the result repeats it. */
   const fresh = new Map<string, Aside>();
-  const found = Array.from(jsonChanges(given.before, given.after), (change) => {
-    const alignment = align(change);
-    const key = keyOf(change.pointer);
-    const about = topicOf(
-      given.subject,
-      change.pointer,
-      alignment?.pairs.length ? change.before!.raw.slice(0, 300) : '',
-    );
-    const own = (alignment?.pairs ?? []).map((pair) => {
-      const reason = sorter.reasonFor(pair, change, about);
-      if (reason) fresh.set(pair.join('\0'), reason);
-      if (reason && reason !== 'carried') lessons.push([pair[0], { after: pair[1], key, about }]);
-      return reason;
-    });
-    return { change, alignment, own };
+  const found = Array.from(jsonChanges(given.before, given.after), (change): Found => {
+    const { pairs = [], isComplete = false } = align(change) ?? {};
+    const origin = {
+      key: keyOf(change.pointer),
+      about: topicOf(...(pairs.length > 0 ? [given.subject, change.pointer, change.before!.raw.slice(0, 300)] : [])),
+    };
+    const reasons = pairs.map((pair) => freshness.reasonFor(pair, change, origin));
+    reasons.forEach((reason, index) => reason && fresh.set(pairs[index]!.join('\0'), reason));
+    return { ...change, pairs, isComplete, origin, reasons };
   });
-  for (const { change, alignment, own } of found) {
-    const reasons = (alignment?.isComplete ? alignment.pairs : []).map(
-      (pair, index) => own[index] ?? (isQuantity(change) ? undefined : fresh.get(pair.join('\0'))),
-    );
-    const reason = reasons.every(Boolean) ? reasons[0] : undefined;
-    const list = reason ? aside : real;
-    if (list.length < MAX_CHANGES) list.push(changeOf(change, reason));
-    else if (!reason && list.length === MAX_CHANGES) list.push({ pointer: '', after: '"… and more changes"' });
+  for (const one of found) {
+    // Another kind of id may go from 5 to 6 as well.
+    const isElsewhere = isQuantity(one) || (isIdKey(one.origin.key) && one.pairs.some(([token]) => token.length < 6));
+    if (!isElsewhere)
+      one.reasons = one.reasons.map((reason, index) => reason ?? fresh.get(one.pairs[index]!.join('\0')));
   }
+  const [real, aside] = [found.filter((one) => !asideOf(one)), found.filter(asideOf)];
+  const more = real.length > MAX_CHANGES ? [{ pointer: '', after: '"… and more changes"' }] : [];
   return {
-    changes: withoutTwins([...real, ...aside]),
-    isDoubtful: sorter.isDoubtful,
-    learn: () => lessons.forEach((lesson) => given.minted.add(...lesson)),
+    changes: withoutTwins([
+      ...real.slice(0, MAX_CHANGES).map(changeOf),
+      ...more,
+      ...aside.slice(0, MAX_CHANGES).map(changeOf),
+    ]),
+    isDoubtful: freshness.isDoubtful,
+    learn: () => teach(given, freshness, found),
   };
 }

@@ -27,6 +27,8 @@ export interface Moment {
   grain: number;
   hasZone: boolean;
   hasDate: boolean;
+  /** The same for two that are written the same way. */
+  form: string;
 }
 
 /** When a call was made, by the wall clock. */
@@ -41,14 +43,24 @@ export function momentOf(token: string): Moment | undefined {
   const [, seconds, finer] = EPOCH.exec(token) ?? [];
   if (seconds) {
     const ms = Number(`${seconds}.${finer?.replace('.', '') ?? 0}`) * SECOND;
-    return { ms, grain: finer ? 1 : SECOND, hasZone: true, hasDate: true };
+    return {
+      ms,
+      grain: finer ? 1 : SECOND,
+      hasZone: true,
+      hasDate: true,
+      form: `epoch ${finer?.startsWith('.') ? 0 : (finer?.length ?? 0)}`,
+    };
   }
   if (!WHOLE_MOMENT.test(token)) return undefined;
   const hasDate = !WHOLE_CLOCK.test(token);
   const hasZone = token.includes(':') && /(?:Z|[+-]\d\d:?\d\d)$/.test(token);
   const ms = Date.parse(`${hasDate ? '' : '1970-01-01 '}${hasZone ? token : `${token.replace(/(?<=\d)T/, ' ')} UTC`}`);
   const grain = /\.\d/.test(token) ? 1 : /:\d\d:\d\d/.test(token) ? SECOND : token.includes(':') ? 60_000 : DAY;
-  return Number.isNaN(ms) ? undefined : { ms, grain, hasZone, hasDate };
+  const form = token
+    .replace(/\.\d+|\s?[AP]M$/g, '')
+    .replace(/[+-]\d\d:?\d\d$/, (end) => (hasZone ? '+' : end))
+    .replace(/\d+|[A-Z][a-z]{2}/g, '0');
+  return Number.isNaN(ms) ? undefined : { ms, grain, hasZone, hasDate, form };
 }
 
 const modulo = (value: number, period: number): number => ((value % period) + period) % period;
@@ -66,6 +78,9 @@ function wasNow({ ms, grain, hasZone, hasDate }: Moment, { since, sent, ended }:
   const isNear = !hasDate || Math.abs(ms - sent) <= WIDEST_ZONE;
   return !hasZone && grain <= SECOND && isNear && isWithin(ms, sent, ZONE_STEP);
 }
+
+export const wasRecent = ({ ms, hasDate }: Moment, { sent }: CallTimes): boolean =>
+  !hasDate || !(Math.abs(ms - sent) > DAY);
 
 /** Both were the time of their run, or both lie equally far from it, as an expiry does. */
 export function followsClock(before: Moment, after: Moment, past: CallTimes, now: CallTimes): boolean {

@@ -2,6 +2,7 @@
 import { formatCount, formatDuration, oneLine, plural } from '../format.ts';
 import { junitOf, type TestCase } from '../junit.ts';
 import { ASIDE, type Change, labelOf, type StepName, type StepResult, type Verdict } from './changes.ts';
+import type { CarriedValue } from './minted.ts';
 
 export type ReportedStep = StepName & StepResult;
 
@@ -31,7 +32,10 @@ export function describeLatency({ msBefore, msAfter }: Pick<StepResult, 'msBefor
   return [msBefore, msAfter].flatMap((ms) => (ms === undefined ? [] : formatDuration(ms))).join(' → ');
 }
 
-function changeLines({ changes }: StepResult): string[] {
+export const describeCarried = ({ key, before, after }: CarriedValue): string =>
+  `sent ${key}: ${after} in place of ${before}`;
+
+function changeLines({ changes, carried = [] }: StepResult): string[] {
   const lines = [...changes.filter(({ aside }) => !aside), ...changes.filter(({ aside }) => aside)]
     .slice(0, SHOWN_IN_STEP)
     .flatMap(({ pointer, before, after, aside }) =>
@@ -39,6 +43,7 @@ function changeLines({ changes }: StepResult): string[] {
         ? `set aside ${oneLine(pointer, 200)}: ${ASIDE[aside]}`
         : [oneLine(pointer || '/', 200), ...(before ? [`  - ${before}`] : []), ...(after ? [`  + ${after}`] : [])],
     );
+  lines.unshift(...carried.slice(0, SHOWN_IN_STEP).map((value) => oneLine(describeCarried(value), 300)));
   const rest = changes.length - SHOWN_IN_STEP;
   return rest > 0 ? [...lines, `and ${formatCount(rest)} more, which --json lists`] : lines;
 }
@@ -87,12 +92,13 @@ export function asJson(steps: ReportedStep[]): string {
     failed,
     differences: folded(steps, differencesOf),
     setAside: folded(steps, ({ changes }) => changes.filter(({ aside }) => aside)),
-    steps: steps.map(({ index, method, subject, verdict, reason, msBefore, msAfter }) => ({
+    steps: steps.map(({ index, method, subject, verdict, reason, carried, msBefore, msAfter }) => ({
       step: index + 1,
       method,
       subject: subject || undefined,
       verdict,
       reason,
+      carried,
       msBefore,
       msAfter,
     })),

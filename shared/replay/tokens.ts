@@ -24,7 +24,7 @@ const lastWordIs =
   (key: string): boolean =>
     pattern.test(wordsOf(key).at(-1) ?? '');
 
-export const isIdKey = lastWordIs(/^(?:ids?|uuid|guid|handle|token|nonce|cursor|ticket|ref)$/);
+export const isIdKey = lastWordIs(/^(?:ids?|uuid|guid|handle|token|nonce|cursor|ticket|ref|number)$/);
 export const isDigestKey = lastWordIs(/^(?:hash|sha|md|digest|checksum|etag|commit|fingerprint)$/);
 /** The protocol and most APIs promise nothing about these but that they can be sent back. */
 export const isOpaqueKey = (key: string): boolean =>
@@ -50,6 +50,16 @@ export function looksRandom(token: string): boolean {
 
 /** Such as R-2291 or job_17. */
 export const isSerial = (token: string): boolean => /^[a-z]+[-_]?\d+$/i.test(token);
+
+/** An id that turns into `undefined`, `ERROR` or 0 is broken, and not new. */
+export function shareShape([before, after]: TokenPair): boolean {
+  if (/^(?:-?0|-1|null|undefined|none|nan|error)$/i.test(after) || UUID.test(before) !== UUID.test(after)) return false;
+  const withoutDigits = (token: string): string => token.replace(/\d+/g, '0');
+  return (
+    withoutDigits(before) === withoutDigits(after) ||
+    (before.length >= 5 && Math.abs(before.length - after.length) <= 2)
+  );
+}
 
 /** Binary contents may be text in base64, with a timestamp in it. */
 function decoded(base64: string): string | undefined {

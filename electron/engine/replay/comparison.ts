@@ -4,8 +4,7 @@ import type { JsonSpan } from '../../../shared/json/span.ts';
 import { isReadOnlyTool, onlyReads } from '../../../shared/protocol/calls.ts';
 import { excerptsOf, type StepResult } from '../../../shared/replay/changes.ts';
 import { judge } from '../../../shared/replay/judge.ts';
-import { idsIn, Minted } from '../../../shared/replay/minted.ts';
-import { isIdKey } from '../../../shared/replay/tokens.ts';
+import { type CarriedValue, idsIn, type Loss, Minted } from '../../../shared/replay/minted.ts';
 import { definitionsOf } from '../view/catalog-view.ts';
 import { RowFilter } from '../view/row-filter.ts';
 import { comparableOf, eraOf, expectedChange, hasLooseQuestions, type Leniency } from './comparable.ts';
@@ -52,9 +51,10 @@ export class Comparison {
   readonly outcomes = new Map<number, Outcome>();
   /** Steps that only the other run has. They are numbered after the recording's. */
   readonly added: Step[] = [];
-  readonly minted = new Minted();
-  /** The ids in the results of steps that were not sent. */
-  private readonly unminted = new Minted();
+  private readonly minted = new Minted();
+  private readonly carried = new Map<number, CarriedValue[]>();
+  /** Every step before this one has been prepared, or passed over. */
+  private reached = 0;
   private hasSkipped = false;
   private readonly provenance: Provenance;
   private readOnlyTools: Set<string | undefined> | undefined;
@@ -105,24 +105,23 @@ export class Comparison {
   }
 
   prepare(index: number): PreparedStep {
+    for (; this.reached < index; this.reached++) {
+      const passed = this.steps[this.reached]!;
+      if (passed.kind === 'call' && !this.wasReadOnly(passed)) this.lose(this.reached, 'gone');
+    }
+    this.reached = index + 1;
     const step = prepare(this.before, this.steps[index]!);
-    if (step.params && this.unminted.carry(step.params, step.subject) !== step.params)
-      step.obstacle ??= { verdict: 'skipped', reason: 'It needs an id from an earlier step that was not sent.' };
-    return { ...step, params: step.params && this.minted.carry(step.params, step.subject) };
+    if (!step.params) return step;
+    const { params, values, loss } = this.minted.carry(step.params, step.subject);
+    if (values.length > 0) this.carried.set(index, values);
+    return { ...step, params, loss };
   }
 
   /** For a step that was not sent, or that has no reply to compare. */
   settle(index: number, verdict: StepResult['verdict'], reason: string): void {
     this.outcomes.set(index, { verdict, reason, changes: [] });
-    if (verdict !== 'skipped') return;
-    this.hasSkipped = true;
-    const step = this.steps[index]!;
-    const [result] = this.sidesOf(step, undefined);
-    const isNew = (id: string): boolean =>
-      !this.provenance.wasSeen(id) &&
-      !this.provenance.usesOf(id, index).some(({ isLater, key }) => !isLater && (isIdKey(key) || !/^\d+$/.test(id)));
-    for (const [id, place] of result ? idsIn(result, this.before.nameOf(step).subject) : [])
-      if (isNew(id)) this.unminted.add(id, { ...place, after: '' });
+    this.hasSkipped ||= verdict === 'skipped';
+    if (this.steps[index]!.kind === 'call') this.lose(index, 'unsent');
   }
 
   /** False when the call should be made once more first. */
@@ -160,10 +159,12 @@ export class Comparison {
     const [past, now] = [this.before.timesOf(step), this.after.timesOf(after)];
     const msOf = (script: Script, one: Step): number =>
       Number((script.spanOf(one).end - script.spanOf(one).start).toFixed(3));
-    const end = (result: Omit<StepResult, 'msBefore' | 'msAfter'>): true => {
+    const end = (result: Omit<StepResult, 'msBefore' | 'msAfter'>, learned?: Set<string>): true => {
+      if (result.verdict === 'changed') this.lose(index, 'gone', fresh, learned);
       this.outcomes.set(index, {
         ...result,
         after,
+        carried: this.carried.get(index),
         msBefore: old && msOf(this.before, step),
         msAfter: fresh && msOf(this.after, after),
       });
@@ -193,26 +194,44 @@ export class Comparison {
       now,
       isReadOnly: how.isReadOnly,
       again: how.again && comparableOf(this.after, how.again, leniency),
+      beforeAgain:
+        step.again === undefined ? undefined : comparableOf(this.before, { ...step, rows: [step.again] }, leniency),
       minted: this.minted,
       usesOf: (value) => this.provenance.usesOf(value, index),
       wasSeen: (value) => this.provenance.wasSeen(value),
     });
     if (judgement.isDoubtful && how.mayAsk) return false;
-    judgement.learn();
+    const learned = judgement.learn();
     this.carryTaskId(step, after);
     const { changes } = judgement;
     for (const change of changes) change.aside ??= expectedChange(change, step, leniency.acrossEras);
     if (changes.every(({ aside }) => aside)) return end({ verdict: 'same', changes });
-    return end({
-      verdict: 'changed',
-      changes,
-      reason: this.hasSkipped ? 'An earlier step that may write was not sent, which may be the cause.' : undefined,
-    });
+    return end(
+      {
+        verdict: 'changed',
+        changes,
+        reason: this.hasSkipped ? 'An earlier step that may write was not sent, which may be the cause.' : undefined,
+      },
+      learned,
+    );
   }
 
   sidesOf(before: Step | undefined, after: Step | undefined): [JsonSpan | undefined, JsonSpan | undefined] {
     const leniency = before && after ? this.leniencyFor(before, after) : { acrossEras: false, withoutQuestions: false };
     return [before && comparableOf(this.before, before, leniency), after && comparableOf(this.after, after, leniency)];
+  }
+
+  /** Marks the handles of a step's recorded result that this run has not given again, or replaced. */
+  private lose(index: number, loss: Loss, fresh?: JsonSpan, replaced?: Set<string>): void {
+    const [old] = this.sidesOf(this.steps[index], undefined);
+    const handles = old ? this.provenance.handlesIn(old, index) : [];
+    const given = new Set(
+      fresh && handles.length > 0
+        ? Array.from(idsIn(fresh, this.before.nameOf(this.steps[index]!).subject), ([id]) => id)
+        : [],
+    );
+    for (const [id, origin] of handles)
+      if (!replaced?.has(id) && !given.has(id)) this.minted.add(id, { ...origin, loss });
   }
 
   private leniencyFor(before: Step, after: Step): Leniency {

@@ -55,7 +55,8 @@ export function* diffCaptures(comparison: Comparison): Generator<void> {
       take(exact.get(key)) ?? (step.kind === 'handshake' || step.kind === 'list' ? latest.get(key) : undefined);
     const other = same ?? take(similar.get(nameOf(before, step)));
     if (other) paired.add(latest.set(key, other).get(key)!);
-    if (!other) comparison.settle(index, 'changed', 'Only the first capture has this.');
+    if (!other)
+      comparison.outcomes.set(index, { verdict: 'changed', reason: 'Only the first capture has this.', changes: [] });
     else if (step.kind === 'notification') comparison.settle(index, 'same', 'A notification has no reply.');
     else {
       const repeat =

@@ -3,7 +3,7 @@ import { isPartial } from '../../../shared/capture/record.ts';
 import { NONE } from '../../../shared/capture/tables.ts';
 import { objectOf } from '../../../shared/json/write.ts';
 import { identityOf, recordedClientOf } from '../../../shared/protocol/identity.ts';
-import type { Verdict } from '../../../shared/replay/changes.ts';
+import type { Loss } from '../../../shared/replay/minted.ts';
 import type { RecordedClient } from '../../../shared/servers/settings.ts';
 import { eraOf, ownMembers } from './comparable.ts';
 import { type Question, questionsIn, questionsOf } from './questions.ts';
@@ -19,8 +19,9 @@ export interface PreparedStep {
   isTask: boolean;
   cancelAfterMs?: number;
   didSucceed: boolean;
-  /** Why it cannot be sent. */
-  obstacle?: { verdict: Verdict; reason: string };
+  /** An imported log shortened it. */
+  isPartial: boolean;
+  loss?: Loss;
   questions: Question[];
 }
 
@@ -49,9 +50,7 @@ export function prepare(script: Script, step: Step): PreparedStep {
     isTask: script.requestOf(row).get('params')?.get('task') !== undefined,
     cancelAfterMs: status === 'cancelled' ? rows.duration.get(row) : undefined,
     didSucceed: status === 'ok',
-    obstacle: isPartial(script.reader.load(rows.first.get(row)).record)
-      ? { verdict: 'not compared', reason: 'The imported log does not have the whole request.' }
-      : undefined,
+    isPartial: isPartial(script.reader.load(rows.first.get(row)).record),
     questions: questionsOf(script, row),
   };
 }

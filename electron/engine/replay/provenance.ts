@@ -1,7 +1,7 @@
 /** Where in a recording each value was sent or seen, which tells an id that a call minted from one that it was given. */
 import { JsonSpan } from '../../../shared/json/span.ts';
-import type { Use } from '../../../shared/replay/judge.ts';
-import { leavesOf } from '../../../shared/replay/minted.ts';
+import type { Use } from '../../../shared/replay/freshness.ts';
+import { idsIn, keyInUri, leavesOf, type Origin, refersTo } from '../../../shared/replay/minted.ts';
 import { isSerial, looksRandom, TOKEN } from '../../../shared/replay/tokens.ts';
 import { paramsOf } from './prepare.ts';
 import type { Script, Step } from './script.ts';
@@ -33,6 +33,17 @@ export class Provenance {
     return this.seen.has(value);
   }
 
+  /** The ids that first turn up in a step's result, and that a later step sends back. */
+  handlesIn(result: JsonSpan, index: number): [id: string, origin: Origin][] {
+    const tool = this.script.nameOf(this.steps[index]!).subject;
+    return [...idsIn(result, tool)].filter(([id, origin]) => {
+      const uses = this.usesOf(id, index).filter(
+        ({ key, tool: other }) => !/^\d+$/.test(id) || refersTo(key, other, origin),
+      );
+      return uses.length > 0 && uses.every(({ isLater }) => isLater) && !this.wasSeen(id);
+    });
+  }
+
   see(result: JsonSpan): void {
     for (const token of result.raw.slice(0, SCANNED_LENGTH).match(/\b(?=[\w-]*\d)(?=[\w-]*[a-z])\w[\w-]{3,80}/gi) ?? [])
       // The copy lets go of the frame that the token was cut from.
@@ -47,9 +58,18 @@ export class Provenance {
         ? leavesOf(JsonSpan.of(paramsOf(this.script, step) ?? '{}'))
         : []) {
         const text = leaf.raw.length < LONGEST_VALUE ? (leaf.string ?? leaf.raw) : '';
-        for (const value of new Set([text, ...(text.match(TOKEN) ?? []).filter((token) => /\d/.test(token))])) {
+        const tokens = [...text.matchAll(TOKEN)].filter(([token]) => /\d/.test(token));
+        for (const [value, name] of [
+          [text, key],
+          ...tokens.map(({ 0: token, index: at }) => [token, keyInUri(text, at) ?? key]),
+        ] as [string, string][]) {
           const places = sendings.get(value) ?? sendings.set(value, new Map()).get(value)!;
-          places.set(`${tool} ${key}`, { key, tool, first: places.get(`${tool} ${key}`)?.first ?? index, last: index });
+          places.set(`${tool} ${name}`, {
+            key: name,
+            tool,
+            first: places.get(`${tool} ${name}`)?.first ?? index,
+            last: index,
+          });
         }
       }
     });

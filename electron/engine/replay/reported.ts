@@ -1,6 +1,7 @@
 /** A comparison's steps as the fronts show them. */
 import type { StepName } from '../../../shared/replay/changes.ts';
 import { withIgnored } from '../../../shared/replay/ignore.ts';
+import { withoutSecrets } from '../../../shared/replay/masked.ts';
 import type { ReportedStep } from '../../../shared/replay/report.ts';
 import type { Comparison } from './comparison.ts';
 
@@ -18,9 +19,9 @@ export function reportedAt(comparison: Comparison, index: number, ignored: strin
 }
 
 export function reported(comparison: Comparison, ignored: string[]): ReportedStep[] {
-  return [...comparison.outcomes.keys()]
-    .toSorted((a, b) => a - b)
-    .map((index) => reportedAt(comparison, index, ignored)!);
+  return withoutSecrets(
+    [...comparison.outcomes.keys()].toSorted((a, b) => a - b).map((index) => reportedAt(comparison, index, ignored)!),
+  );
 }
 
 /** Why the replay's own capture cannot stand in for the recording, if it cannot. */

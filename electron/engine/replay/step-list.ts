@@ -1,8 +1,10 @@
 /** A comparison as the Replay tab asks for it: a page of steps, or one step. */
 import type { Side, StepDetail, StepPage, StepQuery, StepRow } from '../../../shared/api/replay.ts';
 import { clip } from '../../../shared/format.ts';
-import type { JsonSpan } from '../../../shared/json/span.ts';
-import { indent } from '../../../shared/json/write.ts';
+import { embeddedJson } from '../../../shared/json/embedded.ts';
+import { JsonSpan } from '../../../shared/json/span.ts';
+import { syntaxProblem } from '../../../shared/json/value.ts';
+import { indent, tokensOf } from '../../../shared/json/write.ts';
 import { withIgnored } from '../../../shared/replay/ignore.ts';
 import { totalsOf } from '../../../shared/replay/report.ts';
 import { describeRow } from '../view/describe-row.ts';
@@ -12,6 +14,14 @@ import type { Step } from './script.ts';
 
 const SHOWN_LENGTH = 20_000;
 const SHOWN_CHANGES = 200;
+
+/** JSON in text is shown as it is compared: by its structure. */
+function unfolded(json: string): string {
+  return Array.from(
+    tokensOf(json),
+    ([token]) => (/^"\s*[[{]/.test(token) && !syntaxProblem(token) && embeddedJson(JsonSpan.of(token))?.raw) || token,
+  ).join('');
+}
 
 export class StepList {
   private matched: { filter?: string; indexes: number[]; writers: string[] } = { indexes: [], writers: [] };
@@ -57,7 +67,10 @@ export class StepList {
     if (!before && !after) return null;
     const [old, fresh] = comparison.sidesOf(before, after);
     const side = (step: Step | undefined, span: JsonSpan | undefined): Side | undefined =>
-      step && { row: step.rows[0]!, json: span && clip(indent(span.raw.slice(0, SHOWN_LENGTH)), SHOWN_LENGTH) };
+      step && {
+        row: step.rows[0]!,
+        json: span && clip(indent(unfolded(span.raw.slice(0, SHOWN_LENGTH))), SHOWN_LENGTH),
+      };
     const result = reportedAt(comparison, index, ignored);
     const changes = result?.changes ?? [];
     const shown = [true, false].flatMap((isReal) =>

@@ -48,7 +48,8 @@ export class StepSender {
     const { method, subject } = step;
     if (this.connection.agreement.era === 'modern' && LEGACY_ONLY.test(method))
       return referee.settle(index, 'not compared', `${MODERN_REVISION} has no ${method}.`);
-    if (step.obstacle) return referee.settle(index, step.obstacle.verdict, step.obstacle.reason);
+    if (step.isPartial)
+      return referee.settle(index, 'not compared', 'The imported log does not have the whole request.');
     const isTool = method === 'tools/call';
     if (isTool) await (this.tools ??= fetchList(this.connection, 'tools', { onSent: (id) => this.mark(id, false) }));
     const tool = isTool ? this.connection.tools.find(subject) : undefined;
@@ -62,6 +63,9 @@ export class StepSender {
         `It is not ${isTool ? 'marked' : 'known to be'} read-only, and was not allowed.`,
       );
     }
+    // With the recorded id, a call that writes would hit whatever has that id now.
+    if (step.loss === 'unsent' || (step.loss && !isReadOnly))
+      return referee.settle(index, 'skipped', 'It needs an id from an earlier step, which this run did not get.');
     try {
       step.params &&= this.host.unmask(step.params);
     } catch (error) {
