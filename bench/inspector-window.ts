@@ -64,7 +64,7 @@ export async function inFreshInspector<T>(
 export async function fillInInspector(page: Page, { tool, values }: ToolCall): Promise<void> {
   await page.getByRole('button', { name: tool, exact: true }).click();
   for (const [name, value] of Object.entries(values)) {
-    const field = page.getByLabel(name, { exact: true });
+    const field = page.getByRole(value === true ? 'checkbox' : 'textbox', { name: new RegExp(`^${name}\\b`) });
     await (value === true ? field.check() : field.fill(String(value)));
   }
 }

@@ -32,7 +32,7 @@ const THEIRS = {
   showTools: clickWhenThere(element('header label', 'Tools')) + until(element('[data-testid=tools-screen] button p')),
   run: click(element('button', 'Execute Tool')),
   result: '[data-testid=tools-stacked-column]',
-  text: element('[data-testid=tools-stacked-column] input:not([type=checkbox])'),
+  text: element('[data-testid=tools-stacked-column] :is(textarea, input:not([type=checkbox]))'),
   filter: 'input[placeholder="Search tools..."]',
 };
 

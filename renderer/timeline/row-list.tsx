@@ -82,7 +82,7 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
         </p>
       )}
       <RowHeadings />
-      {page && !hasRows && filter && !page.searching && (
+      {page && !hasRows && page.filter && !page.searching && (
         <Empty
           title="No rows match"
           action={
@@ -129,7 +129,7 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
           );
         }}
       </VirtualList>
-      {page && (range || (filter && (hasRows || page.searching))) && (
+      {page && (range || (page.filter && (hasRows || page.searching))) && (
         <div className="timeline-count line dim small">
           <p className="grow" role="status">
             {range ? `${plural(range.count, 'row')} selected` : plural(page.total, 'matching row')}
