@@ -57,8 +57,8 @@ export async function usageOf({ app }: AppWindow): Promise<{ bytes: number; seco
   };
 }
 
-/** Waits until a whole second passes with next to no work. */
+/** Waits until two seconds pass with next to no work. */
 export async function settled(ui: AppWindow): Promise<void> {
   for (let before = -Infinity, now; (now = (await usageOf(ui)).seconds) - before > 0.05; before = now)
-    await ui.page.waitForTimeout(1000);
+    await ui.page.waitForTimeout(2000);
 }

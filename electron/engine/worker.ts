@@ -6,7 +6,8 @@ import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { type Difference, jsonDiff } from '../../shared/compare/json-diff.ts';
 import type { Silence } from '../../shared/rules/findings.ts';
 import { Masker, type Secrets } from '../../shared/secrets/masker.ts';
-import { digest, pack, type PackedDigest, type WireLine } from './capture/digest.ts';
+import { digest, pack, type PackedDigest, verbatimRecord, type WireLine } from './capture/digest.ts';
+import { keepDigested } from './capture/just-digested.ts';
 import { CheckViews } from './check/check-views.ts';
 import { validate } from './checks.ts';
 import { type DocumentJobs, documentJobs } from './documents/jobs.ts';
@@ -61,7 +62,13 @@ const engine = createBirpc<WorkerEvents, WorkerMethods>(
       return jsonDiff(a, b).filter(({ pointer }) => !pointer.startsWith('/_meta'));
     },
     protocolSchemas: async () => (await import('./protocol-schemas.ts')).protocolSchemas(),
-    digest: (line, secrets) => pack(digest(line, new Masker(secrets))),
+    digest(line, secrets) {
+      const digested = digest(line, new Masker(secrets));
+      const packed = pack(digested);
+      const [piece] = digested.pieces;
+      if (digested.verbatim) keepDigested(packed.records, verbatimRecord(line, piece!.text), piece!.frame!);
+      return packed;
+    },
   },
   {
     post: (message) => parentPort!.postMessage(message, movable(message.r)),

@@ -50,7 +50,7 @@ export class Workspace {
     this.servers = new ServerList({
       keychain: options.keychain,
       fromTerminal: options.fromTerminal,
-      offload: (line, secrets) => this.background.worker.digest(line, secrets),
+      offload: (line, secrets) => this.background.digest(line, secrets),
       createCapture: (server) => this.createCapture(server),
       hasCapture: (file) => this.library.has(file),
       unrecorded: (server, method, text) => this.emit({ type: 'unrecorded', server, method, text }),

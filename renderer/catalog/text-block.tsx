@@ -35,9 +35,17 @@ interface TextBlockProps {
   heading(views: ReactNode): ReactNode;
 }
 
-export function TextBlock({ path, entry, block: { start, length, mimeType }, heading }: TextBlockProps): ReactNode {
+export function TextBlock({
+  path,
+  entry,
+  block: { start, length, mimeType, head },
+  heading,
+}: TextBlockProps): ReactNode {
   const { value: rich } = useQuery(
-    async () => (length > MAX_JSON_LENGTH ? undefined : richOf(await wholeText(path, entry, start), mimeType)),
+    async () =>
+      length > MAX_JSON_LENGTH
+        ? undefined
+        : richOf(head.next === undefined ? head.text : await wholeText(path, entry, start), mimeType),
     [path, entry, start],
   );
   const [wantsRich, setWantsRich] = useState<boolean>();
@@ -59,7 +67,7 @@ export function TextBlock({ path, entry, block: { start, length, mimeType }, hea
       {heading(views)}
       <div className="field">
         {!isRich ? (
-          <LongText path={path} entry={entry} string={start} />
+          <LongText path={path} entry={entry} string={start} head={head} />
         ) : rich.kind === 'JSON' ? (
           <LocalJsonTree label="JSON in the text" json={rich.text} />
         ) : (

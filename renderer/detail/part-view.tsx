@@ -35,8 +35,18 @@ export function RecordTree({
 }
 
 /** A record's text, or one string in it, loaded as it is scrolled. Give it a `key` that names the text. */
-export function LongText({ path, entry, string }: { path: string; entry: number; string?: number }): ReactNode {
-  const [slices, setSlices] = useState<TextSlice[]>([]);
+export function LongText({
+  path,
+  entry,
+  string,
+  head,
+}: {
+  path: string;
+  entry: number;
+  string?: number;
+  head?: TextSlice;
+}): ReactNode {
+  const [slices, setSlices] = useState<TextSlice[]>(head ? [head] : []);
   const end = useRef<HTMLSpanElement>(null);
   const next = slices.length === 0 ? 0 : slices.at(-1)!.next;
   const load = useEffectEvent((from: number) =>

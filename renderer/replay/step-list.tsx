@@ -57,6 +57,7 @@ export function StepList({
       aria-activedescendant={`step-${current}`}
       count={page.total}
       rowHeight={ROW_HEIGHT}
+      loaded={{ start: page.start, count: page.steps.length }}
       onRange={onRange}
       onStep={move}
       onKeyDownCapture={onSpace}

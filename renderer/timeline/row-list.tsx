@@ -101,6 +101,7 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
         aria-activedescendant={page?.rows.some(({ id }) => id === selected) ? `row-${selected}` : undefined}
         count={page?.total ?? 0}
         rowHeight={ROW_HEIGHT}
+        loaded={page && { start: page.start, count: page.rows.length }}
         follow={follow}
         onFollow={(atEnd) => (isLive(session) || !atEnd) && setCursor(path, { follow: atEnd })}
         onRange={onRange}

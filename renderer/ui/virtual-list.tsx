@@ -26,6 +26,8 @@ interface VirtualListProps extends Omit<HTMLAttributes<HTMLDivElement>, 'childre
   ref?: Ref<VirtualListHandle>;
   count: number;
   rowHeight: number;
+  /** The rows that can be drawn. Until those in view have come, the nearest of these stay on screen. */
+  loaded?: { start: number; count: number };
   /** Keeps the last row in view. */
   follow?: boolean;
   onFollow?(follow: boolean): void;
@@ -38,6 +40,7 @@ export function VirtualList({
   ref,
   count,
   rowHeight,
+  loaded,
   follow,
   onFollow,
   onRange,
@@ -97,9 +100,13 @@ export function VirtualList({
     onStep(step);
   };
 
-  const start = Math.max(0, first - OVERSCAN);
+  const shownTop = loaded
+    ? Math.max(loaded.start * rowHeight, Math.min(top, (loaded.start + loaded.count) * rowHeight - viewport))
+    : top;
+  const firstShown = Math.floor(shownTop / rowHeight);
+  const start = Math.max(0, firstShown - OVERSCAN);
   const indexes = Array.from(
-    { length: Math.max(0, Math.min(count, first + visible + OVERSCAN) - start) },
+    { length: Math.max(0, Math.min(count, firstShown + visible + OVERSCAN) - start) },
     (_, offset) => start + offset,
   );
   return (
@@ -113,8 +120,10 @@ export function VirtualList({
       onKeyDown={onKeyDown}
     >
       <div role="presentation" style={{ height }}>
-        <div role="presentation" style={{ top: scrollTop + start * rowHeight - top }}>
-          {indexes.map(children)}
+        <div role="presentation" style={{ height: Math.min(viewport, height) }}>
+          <div role="presentation" style={{ top: start * rowHeight - shownTop }}>
+            {indexes.map(children)}
+          </div>
         </div>
       </div>
     </div>

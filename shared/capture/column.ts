@@ -1,33 +1,31 @@
 type Cells = Uint8Array | Uint16Array | Int32Array | Float64Array;
 
-/** A growing list of numbers. A million rows as objects would cost ten times the memory. */
-export class Column {
-  private cells: Cells;
+const PAGE_BITS = 12;
+const PAGE_CELLS = 1 << PAGE_BITS;
 
-  constructor(private readonly Kind: new (length: number) => Cells) {
-    this.cells = new Kind(256);
-  }
+/** A growing list of numbers. A million rows as objects would cost ten times the memory. It is in pages, so growing copies nothing, and zeros take no room. */
+export class Column {
+  private readonly pages: (Cells | undefined)[] = [];
+
+  constructor(private readonly Kind: new (length: number) => Cells) {}
 
   /** A cell never set holds zero. */
   get(index: number): number {
-    return this.cells[index] ?? 0;
+    const page = index >>> PAGE_BITS;
+    return (page < this.pages.length ? this.pages[page]?.[index & (PAGE_CELLS - 1)] : undefined) ?? 0;
   }
 
   set(index: number, value: number): void {
-    if (index >= this.cells.length) {
-      const grown = new this.Kind(Math.ceil(index * 1.5));
-      grown.set(this.cells);
-      this.cells = grown;
-    }
-    this.cells[index] = value;
+    const page = index >>> PAGE_BITS;
+    while (page >= this.pages.length) this.pages.push(undefined);
+    const cells = this.pages[page] ?? (value === 0 ? undefined : (this.pages[page] = new this.Kind(PAGE_CELLS)));
+    if (cells) cells[index & (PAGE_CELLS - 1)] = value;
   }
 
   /** Inserts into a list of `length` cells. */
   insert(index: number, value: number, length: number): void {
-    this.set(length, value);
-    if (index === length) return;
-    this.cells.copyWithin(index + 1, index, length);
-    this.cells[index] = value;
+    for (let at = length; at > index; at--) this.set(at, this.get(at - 1));
+    this.set(index, value);
   }
 }
 

@@ -132,5 +132,5 @@ export function compileFilter(terms: Term[], rows: RowTable, textTest: TextTest,
     const test = positiveTest(term, rows, textTest, notes);
     return term.negated ? (row) => !test(row) : test;
   });
-  return (row) => tests.every((test) => test(row));
+  return tests.length === 0 ? () => true : tests.reduce((others, test) => (row) => others(row) && test(row));
 }

@@ -87,7 +87,7 @@ export interface RowDetail {
 
 /** `start` is where the text or the base64 data stands in the reply. */
 export type ContentBlock = { label: string } & (
-  | { type: 'text'; start: number; length: number; mimeType?: string }
+  | { type: 'text'; start: number; length: number; mimeType?: string; head: TextSlice }
   | { type: 'link'; uri: string; tree: JsonNode }
   | { type: 'binary'; mimeType: string; start: number; size: number }
   | { type: 'json'; tree: JsonNode }

@@ -33,8 +33,17 @@ function skipSpace(text: string, from: number): number {
   return at;
 }
 
+/** Most strings are short, and for those a loop is quicker than a search. */
+const SHORT_STRING = 48;
+
 export function endOfString(text: string, start: number): number {
-  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+  let from = start + 1;
+  for (const end = Math.min(text.length, from + SHORT_STRING); from < end; from++) {
+    const code = text.charCodeAt(from);
+    if (code === QUOTE) return from + 1;
+    if (code === BACKSLASH) from++;
+  }
+  for (let at = text.indexOf('"', from); at >= 0; at = text.indexOf('"', at + 1)) {
     let before = at - 1;
     while (text.charCodeAt(before) === BACKSLASH) before--;
     if ((at - before) % 2 === 1) return at + 1;
@@ -76,6 +85,7 @@ function scanContainer(text: string, start: number, ends?: Map<number, number>):
 
 export class JsonSpan {
   private knownEnd: number | undefined;
+  private knownDepth: number | undefined;
 
   private constructor(
     private readonly text: string,
@@ -111,7 +121,7 @@ export class JsonSpan {
   }
 
   get depth(): number {
-    return this.isContainer ? scanContainer(this.text, this.start, this.ends).depth : 0;
+    return (this.knownDepth ??= this.isContainer ? scanContainer(this.text, this.start, this.ends).depth : 0);
   }
 
   /** The decoded text of a string; undefined for any other type. */

@@ -13,8 +13,10 @@ export const LISTS = {
 export type ListName = keyof typeof LISTS;
 export const LIST_NAMES = Object.keys(LISTS) as ListName[];
 
+const LISTS_BY_METHOD = new Map<string | undefined, ListName>(LIST_NAMES.map((name) => [LISTS[name].method, name]));
+
 export function listOfMethod(method: string | undefined): ListName | undefined {
-  return LIST_NAMES.find((name) => LISTS[name].method === method);
+  return LISTS_BY_METHOD.get(method);
 }
 
 /** Many servers with resources have no templates, and say so by not knowing the method. */

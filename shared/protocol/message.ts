@@ -18,6 +18,8 @@ export interface Frame {
   /** One message, or those of a batch. */
   messages: Message[];
   tooDeep: boolean;
+  /** Of a long frame. It has been scanned, and so knows where its large values end. */
+  span?: JsonSpan;
 }
 
 const invalid = (flaw: string): Message => ({ type: 'invalid', body: {}, flaw });
@@ -29,7 +31,8 @@ export function spanOfMessage(frame: JsonSpan, part: number): JsonSpan {
 
 function idOf(id: unknown, text: string, part: number): string | undefined {
   if (id === undefined || id === null) return undefined;
-  if (typeof id === 'string' || Number.isSafeInteger(id)) return JSON.stringify(id);
+  if (Number.isSafeInteger(id)) return String(id);
+  if (typeof id === 'string') return JSON.stringify(id);
   return spanOfMessage(JsonSpan.of(text), part).get('id')?.raw;
 }
 
@@ -67,8 +70,7 @@ function envelopeOf(span: JsonSpan): unknown {
   return Object.fromEntries(span.members.map((member) => [member.key, member.isContainer ? {} : tryParse(member.raw)]));
 }
 
-function readDeepFrame(text: string): Frame | undefined {
-  const span = JsonSpan.of(text);
+function readDeepFrame(text: string, span: JsonSpan): Frame | undefined {
   if (span.depth <= MAX_NESTING) return undefined;
   try {
     return { messages: [{ ...readMessage(envelopeOf(span), text, 0), flaw: undefined }], tooDeep: true };
@@ -83,7 +85,8 @@ const LOOKS_LIKE_JSON = /^\s*(?:\{|\[\s*[-\d{["\]tfn]|(?:"[^]*"|[-\d][-+.\deE]*|
 /** Undefined when the text is not JSON. A byte order mark is passed over. */
 export function parseFrame(text: string): Frame | undefined {
   if (text.charCodeAt(0) !== 0x7b && !LOOKS_LIKE_JSON.test(text)) return undefined;
-  const deep = text.length > 2 * MAX_NESTING ? readDeepFrame(text) : undefined;
+  const span = text.length > 2 * MAX_NESTING ? JsonSpan.of(text) : undefined;
+  const deep = span && readDeepFrame(text, span);
   if (deep) return deep;
   const value = tryParse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
   if (value === undefined) return undefined;
@@ -91,6 +94,7 @@ export function parseFrame(text: string): Frame | undefined {
   return {
     messages: isBatch ? value.map((item, part) => readMessage(item, text, part)) : [readMessage(value, text, 0)],
     tooDeep: false,
+    span,
   };
 }
 

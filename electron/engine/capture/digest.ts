@@ -1,7 +1,8 @@
 /** Turns one line from the wire into its records and its frames. Pure, so it can run on any thread. */
 import { isUtf8 } from 'node:buffer';
 import type { CaptureRecord, RecordKind, Side } from '../../../shared/capture/record.ts';
-import { type Frame, parseFrame } from '../../../shared/protocol/message.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
+import { type Frame, type Message, parseFrame } from '../../../shared/protocol/message.ts';
 import { type LinePiece, splitLine } from '../../../shared/protocol/split-line.ts';
 import type { Masker } from '../../../shared/secrets/masker.ts';
 
@@ -13,6 +14,8 @@ export interface WireLine {
   channel: 'protocol' | 'message' | 'stderr' | 'http';
   fields?: Pick<CaptureRecord, 'exchange' | 'part' | 'sse' | 'data'>;
   chunks: Uint8Array[];
+  /** In place of the chunks, where they have been decoded already. */
+  text?: string;
   end: string;
 }
 
@@ -21,6 +24,8 @@ export interface Digest {
   pieces: LinePiece[];
   /** Lines for the capture file. */
   records: string;
+  /** The line's bytes, if it is one frame that was recorded as it is. */
+  verbatim?: Buffer;
 }
 
 /** Escaping can make text six times longer, so stray text is recorded in parts of this length. */
@@ -46,11 +51,10 @@ function payloadOf(text: string, encoding: 'utf8' | 'latin1'): string {
 function recordsOf(
   line: WireLine,
   { text, frame }: LinePiece,
+  safe: string,
   encoding: 'utf8' | 'latin1',
   end: string,
-  masker: Masker,
 ): string {
-  const safe = frame ? masker.json(text) : masker.text(text);
   const kind = frame ? 'frame' : line.channel === 'stderr' || line.channel === 'http' ? line.channel : 'noise';
   const step = frame ? Infinity : MAX_TEXT_RECORD;
   let records = '';
@@ -69,27 +73,38 @@ function reread({ text, frame }: { text: string; frame?: Frame }): LinePiece {
 
 /** With no masker, nothing is being recorded. */
 export function digest(line: WireLine, masker: Masker | undefined): Digest {
-  const bytes = line.chunks.length === 1 ? bufferOf(line.chunks[0]!) : Buffer.concat(line.chunks);
-  const decoded = bytes.toString();
+  const bytes =
+    line.text === undefined
+      ? line.chunks.length === 1
+        ? bufferOf(line.chunks[0]!)
+        : Buffer.concat(line.chunks)
+      : undefined;
   // Latin-1 maps each byte to one character and back, so bytes that are not UTF-8 survive the split.
-  const encoding = decoded.includes('\ufffd') && !isUtf8(bytes) ? 'latin1' : 'utf8';
-  const text = encoding === 'utf8' ? decoded : bytes.toString('latin1');
+  const encoding = bytes && !isUtf8(bytes) ? 'latin1' : 'utf8';
+  const text = line.text ?? bytes!.toString(encoding);
   const pieces =
     line.channel === 'protocol'
       ? splitLine(text, line.from)
       : [{ text, frame: line.channel === 'message' ? parseFrame(text) : undefined }];
   let records = '';
-  if (masker)
-    pieces.forEach(
-      (piece, index) =>
-        (records += recordsOf(line, piece, encoding, index === pieces.length - 1 ? line.end : '', masker)),
-    );
+  let isVerbatim = encoding === 'utf8' && pieces.length === 1 && pieces[0]!.frame !== undefined;
+  for (let index = 0; index < (masker ? pieces.length : 0); index++) {
+    const piece = pieces[index]!;
+    const safe = piece.frame ? masker!.json(piece.text) : masker!.text(piece.text);
+    isVerbatim &&= safe === piece.text;
+    records += recordsOf(line, piece, safe, encoding, index === pieces.length - 1 ? line.end : '');
+  }
   const readable = encoding === 'utf8' ? pieces : pieces.map(reread);
   if (encoding !== 'utf8' || line.end === '\r\n' || text.charCodeAt(0) === 0xfeff) {
     const found = { bom: text.charCodeAt(0) === 0xfeff, crlf: line.end === '\r\n', encoding: encoding !== 'utf8' };
     for (const piece of readable) piece.quirks = (['bom', 'crlf', 'encoding'] as const).filter((quirk) => found[quirk]);
   }
-  return { pieces: readable, records };
+  return { pieces: readable, records, verbatim: isVerbatim ? bytes : undefined };
+}
+
+/** What reading the record of a verbatim line would give. */
+export function verbatimRecord(line: WireLine, raw: string): CaptureRecord {
+  return { ...(JSON.parse(recordLine(line, 'frame', '"raw":""', line.end, false)) as CaptureRecord), raw };
 }
 
 /** A digest that is cheap to pass between threads: bytes move, while text and objects are copied. */
@@ -110,14 +125,25 @@ const BULK_MEMBERS = [
   'prompts',
 ];
 
-export function pack({ pieces, records }: Digest): PackedDigest {
-  for (const message of pieces.flatMap((piece) => piece.frame?.messages ?? [])) {
-    if (message.type === 'notification') delete message.body.data;
-    if (message.type === 'result') for (const member of BULK_MEMBERS) delete message.body[member];
-  }
+function withoutBulk({ messages, tooDeep }: Frame): Frame {
+  const slim = ({ type, body }: Message): JsonObject =>
+    Object.fromEntries(
+      Object.entries(body).filter(
+        ([key]) => !(type === 'notification' ? key === 'data' : type === 'result' && BULK_MEMBERS.includes(key)),
+      ),
+    );
+  return { tooDeep, messages: messages.map((message) => ({ ...message, body: slim(message) })) };
+}
+
+export function pack({ pieces, records, verbatim }: Digest): PackedDigest {
   const encoder = new TextEncoder();
+  // Bytes move between threads with all of their buffer, so they must have it to themselves.
+  const own = verbatim?.length === verbatim?.buffer.byteLength ? verbatim : undefined;
   return {
-    pieces: pieces.map(({ text, frame }) => ({ bytes: encoder.encode(text), frame })),
+    pieces: pieces.map(({ text, frame }) => ({
+      bytes: own ?? encoder.encode(text),
+      frame: frame && withoutBulk(frame),
+    })),
     records: encoder.encode(records),
   };
 }

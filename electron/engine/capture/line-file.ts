@@ -5,8 +5,14 @@ import type { Place } from '../../../shared/capture/tables.ts';
 const LINE_FEED = 0x0a;
 const CHUNK_BYTES = 262_144;
 
+/** Small enough for its text to die young. */
+const TEXT_CHUNK_BYTES = 60_000;
+const NEARBY_BYTES = 32_768;
+const scratch = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+
 export class LineFile {
   private readonly descriptor: number;
+  private nearby: { bytes: Buffer; from: number; to: number } | undefined;
 
   constructor(path: string) {
     // Without O_NONBLOCK, opening a named pipe would wait for its writer.
@@ -20,6 +26,24 @@ export class LineFile {
   read({ offset, length }: Place): Buffer {
     const bytes = Buffer.allocUnsafe(length);
     return bytes.subarray(0, fs.readSync(this.descriptor, bytes, 0, length, offset));
+  }
+
+  /** The bytes are good only until the next call, on any file. That spares a large read the cost of fresh memory. */
+  peek({ offset, length }: Place): Buffer {
+    if (length > scratch.length) return this.read({ offset, length });
+    return scratch.subarray(0, fs.readSync(this.descriptor, scratch, 0, length, offset));
+  }
+
+  /** Records are mostly read in order, so a short one brings its neighbours along. */
+  text(place: Place): string {
+    const { offset, length } = place;
+    if (length > NEARBY_BYTES / 4) return this.peek(place).toString();
+    const nearby = (this.nearby ??= { bytes: Buffer.allocUnsafeSlow(NEARBY_BYTES), from: 0, to: 0 });
+    if (offset < nearby.from || offset + length > nearby.to) {
+      nearby.from = Math.max(0, offset - NEARBY_BYTES / 4);
+      nearby.to = nearby.from + fs.readSync(this.descriptor, nearby.bytes, 0, NEARBY_BYTES, nearby.from);
+    }
+    return nearby.bytes.toString('utf8', offset - nearby.from, Math.min(offset + length, nearby.to) - nearby.from);
   }
 
   /** Visits the whole lines of one chunk, and returns where the next begins. Zero lines means the end. */
@@ -37,6 +61,27 @@ export class LineFile {
     return end + 1;
   }
 
+  /** The same with each line's text, which is much quicker to decode for a whole chunk. A line longer than that has none. */
+  visitTexts(offset: number, visit: (place: Place, text?: string) => void): number {
+    const chunk = this.peek({ offset, length: TEXT_CHUNK_BYTES });
+    const end = chunk.lastIndexOf(LINE_FEED);
+    if (end < 0) {
+      const far = this.findLineFeed(offset + chunk.length);
+      if (far >= 0) visit({ offset, length: far - offset });
+      return far < 0 ? offset : far + 1;
+    }
+    const texts = chunk.toString('utf8', 0, end).split('\n');
+    // One character a byte, to count bytes by.
+    const bytes = chunk.toString('latin1', 0, end + 1);
+    let start = 0;
+    for (const text of texts) {
+      const at = bytes.indexOf('\n', start + text.length);
+      visit({ offset: offset + start, length: at - start }, text);
+      start = at + 1;
+    }
+    return offset + start;
+  }
+
   /** Where the file's last line begins. That is its size if it ends with a line feed. */
   lastLineStart(): number {
     for (let end = this.stat().size; end > 0; end -= CHUNK_BYTES) {
@@ -52,13 +97,12 @@ export class LineFile {
   }
 
   private findLineFeed(from: number): number {
-    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
     for (
-      let offset = from, length;
-      (length = fs.readSync(this.descriptor, chunk, 0, CHUNK_BYTES, offset)) > 0;
-      offset += length
+      let offset = from, chunk;
+      (chunk = this.peek({ offset, length: TEXT_CHUNK_BYTES })).length > 0;
+      offset += chunk.length
     ) {
-      const at = chunk.subarray(0, length).indexOf(LINE_FEED);
+      const at = chunk.indexOf(LINE_FEED);
       if (at >= 0) return offset + at;
     }
     return -1;

@@ -17,6 +17,7 @@ import { asObject, asString } from '../../../shared/json/value.ts';
 import { type Identity, identityOf } from '../../../shared/protocol/identity.ts';
 import { type Frame, parseFrame, spanOfMessage } from '../../../shared/protocol/message.ts';
 import { openCapture } from './header.ts';
+import { type Digested, digestedAt, forgetDigested } from './just-digested.ts';
 import type { LineFile } from './line-file.ts';
 
 export interface Loaded {
@@ -58,6 +59,8 @@ export class CaptureReader {
   readonly recordsStart: number;
   /** Everything before this is indexed. */
   offset: number;
+  /** Of the records that were loaded, as a measure of the garbage that they leave. */
+  bytesRead = 0;
   private endsMidRecord = false;
   private hasCutMark = false;
   private handshake: { row?: number; identity?: Identity } = {};
@@ -88,8 +91,10 @@ export class CaptureReader {
 
   /** Indexes one more chunk. False when there is nothing more for now. */
   advance(): boolean {
-    const next = this.file.visitLines(this.offset, (place, bytes) => {
-      const line = this.lineAt(place, bytes);
+    const digested = digestedAt(this.file, this.offset);
+    if (digested) return this.takeDigested(digested);
+    const next = this.file.visitTexts(this.offset, (place, text) => {
+      const line = text ?? this.lineAt(place);
       if (this.add(line, place) || isFiller(line)) return;
       if (line.trimEnd().endsWith(CUT_MARK)) this.hasCutMark = true;
       else this.timeline.addUnreadable(place);
@@ -116,6 +121,12 @@ export class CaptureReader {
     const line = this.lineAt(place);
     const record = parseRecord(line) ?? { t: entries.time.get(entry), from: 'tapline', kind: 'noise', raw: line };
     return this.keep(place, record, textOf(record));
+  }
+
+  /** Lets go of the large records, but for one that is on screen. */
+  release(shown?: number): void {
+    const offset = shown === undefined ? undefined : this.timeline.entries.offset.get(shown);
+    for (const key of this.kept.keys()) if (key !== offset) this.kept.delete(key);
   }
 
   /** The one message of a frame that an entry stands for. */
@@ -148,28 +159,40 @@ export class CaptureReader {
     return numbers;
   }
 
-  private lineAt(place: Place, bytes?: Buffer): string {
+  private lineAt(place: Place): string {
     if (place.length > constants.MAX_STRING_LENGTH) return 'This line is too long to read.';
-    return (bytes ?? this.file.read(place)).toString();
+    return this.file.text(place);
   }
 
   private add(line: string, place: Place): boolean {
     const record = isFiller(line) ? undefined : parseRecord(line);
-    if (!record) return false;
-    const text = textOf(record);
-    const frame = frameOf(record, text);
-    const first = this.timeline.entries.count;
-    this.timeline.add({ record, place, size: sizeOf(record), frame });
-    if (place.length > LARGE_RECORD_BYTES && !isAnnotation(record)) {
-      this.keep(place, record, text);
-      // The clone lets go of the text, which a slice of it would hold in memory.
-      this.gists.set(first, structuredClone(this.gistOf(first, record, text, frame)));
-    }
+    if (record) this.index(record, place);
+    return record !== undefined;
+  }
+
+  private takeDigested({ record, frame, length }: Digested): boolean {
+    if (this.file.stat().size < this.offset + length) return false;
+    forgetDigested();
+    this.index(record, { offset: this.offset, length: length - 1 }, frame);
+    this.offset += length;
     return true;
   }
 
-  private keep(place: Place, record: CaptureRecord, text: string): Loaded {
-    const loaded = { record, text, span: JsonSpan.of(text) };
+  private index(record: CaptureRecord, place: Place, parsed?: Frame): void {
+    const text = textOf(record);
+    const frame = parsed ?? frameOf(record, text);
+    const first = this.timeline.entries.count;
+    this.timeline.add({ record, place, size: sizeOf(record), frame });
+    if (place.length > LARGE_RECORD_BYTES && !isAnnotation(record)) {
+      this.keep(place, record, text, frame?.span);
+      // The clone lets go of the text, which a slice of it would hold in memory.
+      this.gists.set(first, structuredClone(this.gistOf(first, record, text, frame)));
+    }
+  }
+
+  private keep(place: Place, record: CaptureRecord, text: string, span: JsonSpan = JsonSpan.of(text)): Loaded {
+    const loaded = { record, text, span };
+    this.bytesRead += place.length;
     if (place.length > LARGE_RECORD_BYTES) this.kept.set(place.offset, loaded);
     if (this.kept.size > KEPT_LARGE_RECORDS) this.kept.delete(this.kept.keys().next().value!);
     return loaded;

@@ -43,11 +43,12 @@ export class Recorder {
   }
 
   line(line: WireLine, deliver?: (piece: LinePiece) => void): void {
+    let size = line.text?.length ?? 0;
+    for (const { length } of line.chunks) size += length;
     if (this.backlog) this.backlog.push(() => this.line(line, deliver));
-    else if (this.offload && line.chunks.reduce((sum, { length }) => sum + length, 0) > OFFLOAD_BYTES)
-      void this.largeLine(line, this.offload, deliver);
+    else if (this.offload && size > OFFLOAD_BYTES) void this.largeLine(line, this.offload, deliver);
     else if (deliver || this.file?.isRecording || this.excerpt) {
-      const isShort = line.chunks.length < 3 && line.chunks.every(({ length }) => length < EXCERPT_LINE_BYTES);
+      const isShort = size < EXCERPT_LINE_BYTES;
       const isExcerpted = this.excerpt !== undefined && isShort && (!deliver || this.excerpt.isOpening);
       const { pieces, records } = digest(line, this.file?.isRecording || isExcerpted ? this.masker : undefined);
       if (isExcerpted) this.excerpt!.add(records);

@@ -27,7 +27,11 @@ async function record(chunks: Buffer[], { maxBytes, offload }: { maxBytes?: numb
     recorder.line({ t, conn: 1, from: 'server', channel: 'protocol', chunks: parts, end }, ({ text }) =>
       delivered.push(text),
     );
-  const lines = new LineReader({ line, isWhole: () => false, overflow: () => {} }, Infinity);
+  const text = (decoded: string, end: string, t: number) =>
+    recorder.line({ t, conn: 1, from: 'server', channel: 'protocol', chunks: [], text: decoded, end }, (piece) =>
+      delivered.push(piece.text),
+    );
+  const lines = new LineReader({ line, text, isWhole: () => false, overflow: () => {} }, Infinity);
   for (const chunk of chunks) {
     lines.push(chunk, 0);
     await Promise.resolve();

@@ -14,7 +14,7 @@ import type { CaptureReader } from '../capture/reader.ts';
 import { validate } from '../checks.ts';
 import { definitionsOf } from '../view/catalog-view.ts';
 
-const SLICE_ENTRIES = 200;
+const SLICE_BYTES = 50_000;
 const MAX_PARSED_LENGTH = 20_000_000;
 /** Past these, findings are still counted, but with their first alone. */
 const MAX_MARKED_ROWS = 10_000;
@@ -63,7 +63,8 @@ export class Checker {
 
   /** False when there is nothing more for now. */
   advance(): boolean {
-    for (const end = this.next + Math.min(SLICE_ENTRIES, this.behind); this.next < end; this.next++) {
+    for (let bytes = 0; bytes < SLICE_BYTES && this.behind > 0; this.next++) {
+      bytes += this.reader.timeline.entries.length.get(this.next);
       const seen = this.seenAt(this.next);
       this.forgetIfRestart(seen.record);
       if (!this.isOfPartialRow(this.next, seen.record)) for (const observe of this.observers) observe(seen);

@@ -1,5 +1,4 @@
 /** Answers what a server asks of its client, whether as a request of its own or inside a result. */
-import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { clip } from '../../../shared/format.ts';
@@ -87,7 +86,7 @@ export class Inputs {
   private startTask(work: (signal: AbortSignal) => Promise<Resolution>): Resolution {
     const now = new Date().toISOString();
     const state = {
-      taskId: randomUUID(),
+      taskId: crypto.randomUUID(),
       status: 'working',
       createdAt: now,
       lastUpdatedAt: now,

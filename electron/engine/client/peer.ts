@@ -221,7 +221,7 @@ export class Peer {
   receive(piece: LinePiece, carrier?: Carrier): void {
     if (!piece.frame) return this.suspectNoise(piece.text);
     piece.frame.messages.forEach((message, part) => {
-      const span = once(() => spanOfMessage(JsonSpan.of(piece.text), part));
+      const span = once(() => spanOfMessage(piece.frame!.span ?? JsonSpan.of(piece.text), part));
       if (message.type === 'request') void this.answer(message, span().get('params')?.raw ?? '{}', carrier?.requestId);
       else if (message.type === 'notification') this.notice(message, () => span().raw);
       else if (message.type !== 'invalid') {

@@ -21,7 +21,7 @@ export function tapCommands({ taps, background }: Workspace): Handlers<TapComman
           target,
           tap: {},
           masker: maskerFor(concealed),
-          offload: (line, secrets) => background.worker.digest(line, secrets),
+          offload: (line, secrets) => background.digest(line, secrets),
           warn: (warning) => (problem = warning),
         });
         const { capture, address } = tap;

@@ -44,9 +44,7 @@ export class WindowReplay {
       { name, target: server.record.saved.settings.target },
       { grew: () => void background.worker.refresh(capture), stopped: (problem) => void this.stop(problem) },
     );
-    this.recorder = new Recorder(server.record.masker, file, (line, secrets) =>
-      background.worker.digest(line, secrets),
-    );
+    this.recorder = new Recorder(server.record.masker, file, (line, secrets) => background.digest(line, secrets));
     this.status = { state: 'running', capture, isDiff: false, done: 0, total: 0 };
     this.isStepping = request.pace === 'step';
     host.recorded(capture);

@@ -25,9 +25,12 @@ export function pipeReader(
 ): LineReader {
   const line = (chunks: Buffer[], end: string, t: number): void =>
     recorder.line({ t, conn, from, channel, chunks, end }, deliver);
-  const isWhole = (text: string): boolean => {
-    if (channel === 'protocol' && /[{[]|^\ufeff$/.test(text)) return splitLine(text, from).at(-1)?.frame !== undefined;
-    return !recorder.masker.endsInsideSecret(text);
+  const text = (decoded: string, end: string, t: number): void =>
+    recorder.line({ t, conn, from, channel, chunks: [], text: decoded, end }, deliver);
+  const isWhole = (start: string): boolean => {
+    if (channel === 'protocol' && /[{[]|^\ufeff$/.test(start))
+      return splitLine(start, from).at(-1)?.frame !== undefined;
+    return !recorder.masker.endsInsideSecret(start);
   };
   const overflow = (beginning: Buffer, t: number): void => {
     line([beginning], '', t);
@@ -35,7 +38,7 @@ export function pipeReader(
       `The ${from} wrote a line of over ${formatBytes(MAX_FRAME_BYTES)}, the limit for a frame. Only its beginning is recorded.`,
     );
   };
-  return new LineReader({ line, isWhole, overflow }, MAX_FRAME_BYTES);
+  return new LineReader({ line, text, isWhole, overflow }, MAX_FRAME_BYTES);
 }
 
 /** The last things that a server said outside the protocol. */

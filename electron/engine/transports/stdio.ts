@@ -12,6 +12,7 @@ import { describeLaunch, launchWarnings, startUpEvidence } from '../process/laun
 import { endsWithin, type ProcessTree, trackTree } from '../process/process-tree.ts';
 import { describeExit, spawnServer } from '../process/spawn-server.ts';
 import { within } from '../waiting.ts';
+import { readFairly } from './fair-reading.ts';
 import { pipeReader, RecentOutput } from './pipes.ts';
 import type { Ending, Transport, TransportListener } from './transport.ts';
 
@@ -140,7 +141,10 @@ export class StdioTransport implements Transport {
       else recorder.inOrder(() => listener.refuse(new Failure('limit', message)));
     };
     const reader = pipeReader(recorder, { conn, from: 'server', channel }, deliver, overflow);
-    stream.on('data', (chunk: Buffer) => reader.push(chunk, recorder.now())).on('error', () => {});
+    readFairly(
+      stream.on('error', () => {}),
+      (chunk) => reader.push(chunk, recorder.now()),
+    );
     return new Promise((resolve) => stream.once('close', () => resolve(reader.end())));
   }
 

@@ -42,6 +42,8 @@ const MAX_NAMES = 5000;
 export class CaptureView implements CaptureQueries {
   readonly checker: Checker;
   silenced: Silence[] = [];
+  /** The entry whose payload was last asked for. */
+  shown: number | undefined;
   private checked = '';
   private filter: RowFilter;
   private query = '';
@@ -157,11 +159,11 @@ export class CaptureView implements CaptureQueries {
   }
 
   children(entry: number, container: number, after: number): JsonPage {
-    return pageOf(this.reader.load(entry).span.at(container), after);
+    return pageOf(this.reader.load((this.shown = entry)).span.at(container), after);
   }
 
   text({ entry, string, from, length }: TextRange): TextSlice {
-    const { text, span } = this.reader.load(entry);
+    const { text, span } = this.reader.load((this.shown = entry));
     return string === undefined ? sliceText(text, from, length) : sliceString(span.at(string), from, length);
   }
 

@@ -3,15 +3,16 @@ import fs from 'node:fs';
 import type { CaptureQueries } from '../../../shared/capture/view.ts';
 import type { Silence } from '../../../shared/rules/findings.ts';
 import { CaptureReader } from '../capture/reader.ts';
+import { collectGarbage } from '../garbage.ts';
 import { CaptureView } from './capture-view.ts';
+import { Pacer } from './pacer.ts';
 import { SLICE_MS } from './time-slices.ts';
 
-/** A single reply shows at once. A flood is shown a few times a second, which leaves the time for reading it. */
-const CALM_PAUSE_MS = 4;
-const BUSY_PAUSE_MS = 120;
-const BUSY_ENTRIES = 200;
-/** A flood that pauses this long has probably ended. */
-const SETTLED_MS = 20;
+const FLOOD_ENTRIES = 200;
+const QUIET_MS = 1000;
+/** A result that is not scrolled for this long is read again when it is. */
+const SHOWN_KEPT_MS = 60_000;
+const WORTH_COLLECTING_BYTES = 20_000_000;
 const CHECK_PAUSE_MS = 250;
 const MAX_VIEWS = 32;
 const MAX_IDLE_ENTRIES = 1_000_000;
@@ -19,9 +20,9 @@ const MAX_IDLE_ENTRIES = 1_000_000;
 interface Open {
   view: CaptureView;
   working: boolean;
-  announcedEntries: number;
-  announcedAt: number;
-  announcement?: NodeJS.Timeout;
+  toldEntries: number;
+  pacer: Pacer;
+  cleaning?: NodeJS.Timeout;
   checking?: NodeJS.Timeout;
 }
 
@@ -38,6 +39,7 @@ export class OpenViews {
     open.view.silenced = silenced;
     const answer = (open.view[name] as (...args: unknown[]) => unknown)(...args);
     if (open.view.isSearching) this.schedule(path, open);
+    this.cleanAfter(QUIET_MS, open);
     return answer;
   }
 
@@ -65,7 +67,8 @@ export class OpenViews {
 
   close(path: string): void {
     const open = this.open.get(path);
-    clearTimeout(open?.announcement);
+    open?.pacer.stop();
+    clearTimeout(open?.cleaning);
     clearTimeout(open?.checking);
     open?.view.reader.file.close();
     this.open.delete(path);
@@ -75,8 +78,11 @@ export class OpenViews {
     const open: Open = {
       view: new CaptureView(new CaptureReader(path)),
       working: false,
-      announcedEntries: 0,
-      announcedAt: 0,
+      toldEntries: 0,
+      pacer: new Pacer(() => {
+        open.toldEntries = open.view.reader.timeline.entries.count;
+        this.changed(path);
+      }),
     };
     let idleEntries = 0;
     for (const [index, [other, { view }]] of [...this.open].toReversed().entries()) {
@@ -104,6 +110,19 @@ export class OpenViews {
       while (view.checker.advance() && performance.now() < deadline);
       if (view.checker.behind > 0) this.checkAfter(0, path, open);
       else if (view.markChecked()) this.changed(path);
+      this.cleanAfter(QUIET_MS, open);
+    }, ms);
+  }
+
+  private cleanAfter(ms: number, open: Open): void {
+    clearTimeout(open.cleaning);
+    open.cleaning = setTimeout(() => {
+      const { reader, shown } = open.view;
+      reader.release(ms === QUIET_MS ? shown : undefined);
+      if (reader.bytesRead < WORTH_COLLECTING_BYTES) return;
+      collectGarbage();
+      if (ms === QUIET_MS && shown !== undefined) this.cleanAfter(SHOWN_KEPT_MS, open);
+      else reader.bytesRead = 0;
     }, ms);
   }
 
@@ -118,15 +137,6 @@ export class OpenViews {
     if (!open.checking) this.checkAfter(CHECK_PAUSE_MS, path, open);
 
     const { count } = open.view.reader.timeline.entries;
-    const pause = hasMore || count - open.announcedEntries > BUSY_ENTRIES ? BUSY_PAUSE_MS : CALM_PAUSE_MS;
-    const announce = (): void => {
-      open.announcedEntries = count;
-      open.announcedAt = performance.now();
-      this.changed(path);
-    };
-    clearTimeout(open.announcement);
-    const wait = open.announcedAt + pause - performance.now();
-    if (wait > 0) open.announcement = setTimeout(announce, hasMore ? wait : Math.min(wait, SETTLED_MS));
-    else announce();
+    open.pacer.changed(hasMore ? 'more' : count - open.toldEntries > FLOOD_ENTRIES ? 'flood' : 'little');
   }
 }

@@ -8,8 +8,11 @@ import { comparableContents } from '../../../shared/protocol/contents.ts';
 import { type CaptureReader, sizeOf } from '../capture/reader.ts';
 import { describeRow } from './describe-row.ts';
 import { notesOf } from './notes.ts';
+import { sliceString } from './slices.ts';
 
 const MAX_BLOCKS = 100;
+/** This much of each text comes with the outcome, so that it shows without another question. */
+const HEAD_LENGTH = 3000;
 
 function blockOf(block: JsonSpan, prefix: string = ''): ContentBlock {
   const type = block.get('type')?.string;
@@ -21,7 +24,15 @@ function blockOf(block: JsonSpan, prefix: string = ''): ContentBlock {
     200,
   );
   const text = body.get('text');
-  if (text?.type === 'string') return { type: 'text', label, start: text.start, length: text.raw.length - 2, mimeType };
+  if (text?.type === 'string')
+    return {
+      type: 'text',
+      label,
+      start: text.start,
+      length: text.raw.length - 2,
+      mimeType,
+      head: sliceString(text, 0, HEAD_LENGTH),
+    };
   const link = type === 'resource_link' ? block.get('uri')?.string : undefined;
   if (link) return { type: 'link', label: 'resource_link', uri: link, tree: treeOf(block) };
   const data = body.get('data') ?? body.get('blob');

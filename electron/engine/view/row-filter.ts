@@ -6,6 +6,7 @@ import { TextSearch } from './text-search.ts';
 export class RowFilter {
   private readonly searches = new Map<string, TextSearch>();
   private matches: Int32Array | undefined;
+  private room = new Int32Array();
   /** Entries and notes only ever add to this. */
   private matchedRevision = -1;
 
@@ -66,7 +67,8 @@ export class RowFilter {
       },
       notes,
     );
-    const matches = new Int32Array(rows.count);
+    if (this.room.length < rows.count) this.room = new Int32Array(Math.ceil(rows.count * 1.1));
+    const matches = this.room;
     let count = 0;
     for (let position = 0; position < rows.count; position++) {
       const row = rows.order.get(position);

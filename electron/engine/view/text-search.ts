@@ -4,7 +4,16 @@ import { parseRecord } from '../../../shared/capture/record.ts';
 import { spellingsOf } from '../../../shared/json/spellings.ts';
 import { type CaptureReader, textOf } from '../capture/reader.ts';
 
-const SLICE_BYTES = 1_000_000;
+const SLICE_BYTES = 100_000;
+
+/** A quote inside a string is escaped, so a comma and a quote begin a field. A match just after a backslash may be part of an escape. */
+function isInPayload(slice: string, start: number, at: number): boolean {
+  const field = slice.lastIndexOf(',"', at);
+  if (field < start || !slice.startsWith(',"raw":"', field) || at < field + 8 || slice[at] === '"') return false;
+  for (let before = at - 5; before < at; before++)
+    if (slice[before] === '\\' && (before === at - 1 || slice[before + 1] === 'u')) return false;
+  return true;
+}
 
 export class TextSearch {
   private readonly hits = new Column(Uint8Array);
@@ -12,6 +21,8 @@ export class TextSearch {
   private readonly exact: RegExp;
   /** A part of the text that no serialiser escapes, to pass over most records without parsing them. */
   private readonly plain: RegExp | undefined;
+  /** The text is all plain, so that finding that part may settle it. */
+  private readonly isPlain: boolean;
 
   constructor(
     private readonly reader: CaptureReader,
@@ -25,6 +36,7 @@ export class TextSearch {
       'i',
     );
     const longest = text.match(/[a-z\d]+/gi)?.toSorted((a, b) => b.length - a.length)[0];
+    this.isPlain = longest === text;
     this.plain = longest ? new RegExp(`${longest}|"base64"`, 'gi') : undefined;
   }
 
@@ -39,7 +51,8 @@ export class TextSearch {
   /** Whether the row is known to match. */
   has(row: number): boolean {
     if (this.hits.get(row) === 1) return true;
-    const note = this.reader.timeline.notes.byRow.get(row);
+    const { byRow } = this.reader.timeline.notes;
+    const note = byRow.size > 0 ? byRow.get(row) : undefined;
     return note !== undefined && this.exact.test(note);
   }
 
@@ -59,14 +72,18 @@ export class TextSearch {
     this.searched = last + 1;
     if (first === last) return this.check(first);
 
-    const bytes = this.reader.file.read({ offset: base, length: endOf(last) - base });
+    const bytes = this.reader.file.peek({ offset: base, length: endOf(last) - base });
     // One byte a character keeps the offsets true.
     const slice = bytes.toString('latin1');
     let candidate = -1;
     for (let entry = first; entry <= last; entry++) {
       const start = entries.offset.get(entry) - base;
       if (candidate < start) candidate = this.nextCandidate(slice, start);
-      if (candidate < endOf(entry) - base) this.check(entry, bytes.subarray(start, endOf(entry) - base));
+      if (candidate === Infinity) break;
+      const end = endOf(entry) - base;
+      if (candidate >= end) continue;
+      if (this.isPlain && isInPayload(slice, start, candidate)) this.hits.set(entries.row.get(entry), 1);
+      else this.check(entry, slice.slice(start, end));
     }
   }
 
@@ -76,10 +93,10 @@ export class TextSearch {
     return this.plain.exec(slice)?.index ?? Infinity;
   }
 
-  private check(entry: number, line?: Buffer): void {
+  private check(entry: number, line?: string): void {
     const row = this.reader.timeline.entries.row.get(entry);
     if (this.hits.get(row) === 1) return;
-    const record = line && parseRecord(line.toString());
+    const record = line && parseRecord(Buffer.from(line, 'latin1').toString());
     if (this.exact.test(record ? textOf(record) : this.reader.load(entry).text)) this.hits.set(row, 1);
   }
 }
