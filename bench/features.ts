@@ -90,7 +90,8 @@ const FEATURES: Record<string, Feature> = {
     size: 1500,
     unit: 'records',
     prepare(size, scratch) {
-      const file = traffic(scratch, size);
+      // A mock pauses after progress, which would be all that is timed.
+      const file = writeTraffic(path.join(scratch, 'feature.tapline'), { records: size, isQuiet: true });
       const server = tapline('mock', file);
       return {
         command: () => timeCommand(tapline('replay', file, '--', ...server), ' 0 changed').took,
@@ -184,7 +185,7 @@ const FEATURES: Record<string, Feature> = {
       window: inWindow(scratch, ['--', ...wideForm(scratch, size)], async ({ page }) => {
         await page.evaluate(openForm(size));
         await page.getByText('Fill in an example').click();
-        return timed(click(element('[role=tab]', 'JSON')), until(shows('.view-lines', 'field1')));
+        return timed(click(element('button', 'JSON')), until(shows('.view-lines', 'field1')));
       }),
     }),
   },

@@ -5,6 +5,8 @@ export interface Traffic {
   records: number;
   /** The length of each result's text. */
   payload?: number;
+  /** Calls and replies alone. */
+  isQuiet?: boolean;
 }
 
 /** One result, two thirds of the way in, holds this and no other does. */
@@ -14,7 +16,7 @@ export const TOOLS = 40;
 const WORDS =
   'invoice customer shipped refund ledger pending warehouse the of and order total Zürich "quoted" line\n'.split(' ');
 
-function* recordsOf({ records, payload = 120 }: Traffic): Generator<object> {
+function* recordsOf({ records, payload = 120, isQuiet }: Traffic): Generator<object> {
   let seed = 1;
   const next = (below: number): number => (seed = (seed * 48_271) % 2_147_483_647) % below;
   const prose = (length: number): string => {
@@ -57,7 +59,7 @@ function* recordsOf({ records, payload = 120 }: Traffic): Generator<object> {
       frame('server', { method: 'notifications/message', params: { level: 'info', data: prose(40) } }),
       frame('server', { method: 'notifications/progress', params: { progressToken: id, progress: 1, total: 2 } }),
       { from: 'server', kind: 'stderr', conn: 1, raw: `DEBUG ${prose(50)}`.replaceAll('\n', '') },
-    ].filter(() => next(3) === 0);
+    ].filter(() => !isQuiet && next(3) === 0);
     const isRare: boolean = !hasRare && count > (records * 2) / 3;
     hasRare ||= isRare;
     const result = {

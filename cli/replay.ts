@@ -25,16 +25,6 @@ export interface ReplayFlags extends SessionFlags, ReportFlags {
 
 const PROGRESS_PAUSE_MS = 1000;
 
-/** Reads on as the run is recorded. */
-function growing(file: string): Script {
-  let reader: CaptureReader | undefined;
-  return new Script(() => {
-    reader ??= new CaptureReader(file);
-    while (reader.offset < reader.file.stat().size && reader.advance());
-    return reader;
-  });
-}
-
 function progressPrinter(): (done: number, total: number) => void {
   let printedAt = performance.now();
   return (done, total) => {
@@ -57,7 +47,9 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
   if (flags.record && fs.existsSync(flags.record) && fs.realpathSync(flags.record) === fs.realpathSync(file))
     throw new UsageError('--record names the capture that is replayed. To replace it, use --accept.');
   const record = flags.record ?? scratchCapture();
-  const comparison = new Comparison(before, growing(record));
+  let reader: CaptureReader | undefined;
+  const after = new Script(() => (reader ??= new CaptureReader(record)));
+  const comparison = new Comparison(before, after);
   const plan = comparison.plan({ filter: flags.filter ?? '', without: [] });
   if (plan.length === 0)
     throw new UsageError(
@@ -71,7 +63,10 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
         opening: async (index) => comparison.opening(index),
         prepare: async (index) => comparison.prepare(index),
         settle: async (...args) => comparison.settle(...args),
-        judge: async (...args) => comparison.judge(...args),
+        judge: async (...args) => {
+          while (after.reader.offset < after.reader.file.stat().size && after.reader.advance());
+          return comparison.judge(...args);
+        },
       },
       recorder,
       unmask,

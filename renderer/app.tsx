@@ -26,7 +26,13 @@ export function App(): ReactNode {
   const selected = useSelected();
   const path = selected?.path ?? '';
   const dialog = useStore((store) => store.dialog);
-  const answer = useLiveQuery(path, async () => (path ? { path, overview: await api.overview(path) } : undefined), []);
+  // A new overview draws the whole window again, which must not hold up a result.
+  const answer = useLiveQuery(
+    path,
+    async () => (path ? { path, overview: await api.overview(path) } : undefined),
+    [],
+    true,
+  );
   const overview = answer.value?.path === path ? answer.value.overview : undefined;
   const session: Session | undefined = selected?.path && overview ? { ...selected, path, overview } : undefined;
 

@@ -79,7 +79,9 @@ export const useCursor = (path: string): Cursor => useStore((store) => store.cur
 
 export function setPlace(change: Partial<Place>): void {
   const { places, selection } = get();
-  set({ places: { ...places, [keyOf(selection)]: { ...NEW_PLACE, ...places[keyOf(selection)], ...change } } });
+  const place = places[keyOf(selection)] ?? NEW_PLACE;
+  if (Object.entries(change).every(([key, value]) => place[key as keyof Place] === value)) return;
+  set({ places: { ...places, [keyOf(selection)]: { ...place, ...change } } });
 }
 
 export function setCursor(path: string, change: Partial<Cursor>): void {

@@ -1,43 +1,55 @@
-import { type DependencyList, useEffect, useRef, useState } from 'react';
+import { type DependencyList, startTransition, useEffect, useRef, useState } from 'react';
 import { messageOf } from '../shared/format.ts';
 import { useStore } from './store.ts';
+import { useLatest } from './ui/use-latest.ts';
 
 export interface Queried<T> {
   value?: T;
   error?: string;
 }
 
-/**
- * Asks again when the inputs change, with one question in flight at most, so a flood never queues up.
- * The last answer stays until the next one comes.
- */
-export function useQuery<T>(ask: () => Promise<T> | undefined, inputs: DependencyList): Queried<T> {
+type Ask<T> = () => Promise<T> | undefined;
+
+/** Gives the last answer, and a function that asks again. One question is in flight at most, so a flood never queues up. */
+function useAsking<T>(ask: Ask<T>, canWait: boolean = false): [Queried<T>, () => void] {
   const [result, setResult] = useState<Queried<T>>({});
-  const turn = useRef<{ next?: typeof ask; busy: boolean }>({ busy: false });
-  useEffect(() => {
-    const state = Object.assign(turn.current, { next: ask }) as typeof turn.current;
-    if (state.busy) return;
-    state.busy = true;
-    void (async (): Promise<void> => {
-      while (state.next) {
-        const { next } = state;
-        state.next = undefined;
-        try {
-          const value = await next();
-          setResult({ value });
-        } catch (error) {
-          setResult(({ value }) => ({ value, error: messageOf(error) }));
-        }
+  const latest = useLatest(ask);
+  const turn = useRef({ isDue: false, isBusy: false });
+  const askAgain = useLatest(async (): Promise<void> => {
+    const state = Object.assign(turn.current, { isDue: true });
+    if (state.isBusy) return;
+    state.isBusy = true;
+    while (state.isDue) {
+      state.isDue = false;
+      try {
+        const value = await latest();
+        if (canWait) startTransition(() => setResult({ value }));
+        else setResult({ value });
+      } catch (error) {
+        setResult(({ value }) => ({ value, error: messageOf(error) }));
       }
-      state.busy = false;
-    })();
-    // oxlint-disable-next-line react-hooks/exhaustive-deps
-  }, inputs);
+    }
+    state.isBusy = false;
+  });
+  return [result, askAgain];
+}
+
+/** Asks again when the inputs change. The last answer stays until the next one comes. */
+export function useQuery<T>(ask: Ask<T>, inputs: DependencyList): Queried<T> {
+  const [result, askAgain] = useAsking(ask);
+  // oxlint-disable-next-line react-hooks/exhaustive-deps
+  useEffect(() => void askAgain(), inputs);
   return result;
 }
 
-/** Also asks again whenever the capture changes. */
-export function useLiveQuery<T>(path: string, ask: () => Promise<T> | undefined, inputs: DependencyList): Queried<T> {
-  const version = useStore((store) => store.versions[path]);
-  return useQuery(ask, [path, version, ...inputs]);
+/** Also asks again whenever the capture changes. That draws nothing until there is an answer, and with `canWait` other answers go first. */
+export function useLiveQuery<T>(path: string, ask: Ask<T>, inputs: DependencyList, canWait?: boolean): Queried<T> {
+  const [result, askAgain] = useAsking(ask, canWait);
+  // oxlint-disable-next-line react-hooks/exhaustive-deps
+  useEffect(() => void askAgain(), [path, ...inputs]);
+  useEffect(
+    () => useStore.subscribe((now, before) => now.versions[path] !== before.versions[path] && askAgain()),
+    [path, askAgain],
+  );
+  return result;
 }

@@ -21,9 +21,17 @@ export function filesIn(folder: string, extension: string): string[] {
   return names.filter((name) => name.endsWith(extension)).map((name) => path.join(folder, name));
 }
 
+const textOf = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
+
+/** For what changes often. Waiting for the disk would hold up the window. */
+export async function writeJsonSoon(file: string, value: unknown): Promise<void> {
+  ensureFolder(path.dirname(file));
+  await writeFileAtomic(file, textOf(value), { mode: 0o600 });
+}
+
 export function writeJson(file: string, value: unknown): void {
   ensureFolder(path.dirname(file));
-  writeFileAtomic.sync(file, `${JSON.stringify(value, undefined, 2)}\n`, { mode: 0o600 });
+  writeFileAtomic.sync(file, textOf(value), { mode: 0o600 });
 }
 
 const MAX_TEXT_BYTES = 50_000_000;

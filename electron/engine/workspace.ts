@@ -29,6 +29,8 @@ export interface WorkspaceOptions {
   defaultFolder: string;
 }
 
+const SOON_MS = 50;
+
 export class Workspace {
   readonly background = new Background({ changed: (file) => this.emit({ type: 'capture', path: file }) });
   readonly library = new CaptureLibrary();
@@ -45,6 +47,7 @@ export class Workspace {
   private readonly storageProblems = new Set<string>();
   private request: Promise<{ select?: Selection; error?: string }> | undefined;
   private isStateDue = false;
+  private isStateDueSoon = false;
 
   constructor(readonly options: WorkspaceOptions) {
     this.servers = new ServerList({
@@ -52,6 +55,7 @@ export class Workspace {
       fromTerminal: options.fromTerminal,
       offload: (line, secrets) => this.background.digest(line, secrets),
       createCapture: (server) => this.createCapture(server),
+      changedSoon: () => this.changedSoon(),
       hasCapture: (file) => this.library.has(file),
       unrecorded: (server, method, text) => this.emit({ type: 'unrecorded', server, method, text }),
       storageProblem: (text) => this.storageProblems.add(text) && this.changed(),
@@ -84,17 +88,17 @@ export class Workspace {
   }
 
   async shutdown(): Promise<void> {
-    const save = (): void =>
-      this.servers.all.forEach(({ drafts, log }) => [drafts, log.history].forEach((kept) => kept.save()));
+    const save = (): Promise<unknown> =>
+      Promise.all(this.servers.all.flatMap(({ drafts, log }) => [drafts.save(), log.history.save()]));
     // Before the stop too, in case the app is killed while it waits.
-    save();
+    await save();
     await Promise.all([
       ...this.servers.all.map((server) => server.stop('Tapline is quitting.')),
       ...Array.from(this.replays.values(), (replay) => replay.stop()),
       this.taps.close(),
       this.mocks.close(),
     ]);
-    save();
+    await save();
   }
 
   /** Only a capture that is listed can be read. */
@@ -167,6 +171,15 @@ export class Workspace {
       this.isStateDue = false;
       this.emit({ type: 'state', state: this.state() });
     });
+  }
+
+  private changedSoon(): void {
+    if (this.isStateDueSoon) return;
+    this.isStateDueSoon = true;
+    setTimeout(() => {
+      this.isStateDueSoon = false;
+      this.changed();
+    }, SOON_MS);
   }
 
   private async fulfil(request: OpenRequest | undefined): Promise<Selection | undefined> {

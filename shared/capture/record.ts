@@ -180,7 +180,15 @@ export function parseRecord(line: string): CaptureRecord | undefined {
   if (!SIDES.includes(record.from as Side)) return undefined;
   const isText = (value: unknown): boolean => value === undefined || typeof value === 'string';
   const fieldsFit = isText(record.raw) && isText(record.base64) && isText(record.end) && isText(record.event);
-  return fieldsFit ? (tamed(record) as CaptureRecord) : undefined;
+  if (!fieldsFit) return undefined;
+  const { data, conn, exchange, part, sse } = record;
+  const isFlat =
+    data === undefined &&
+    typeof conn !== 'object' &&
+    typeof exchange !== 'object' &&
+    typeof part !== 'object' &&
+    typeof sse !== 'object';
+  return (isFlat ? record : tamed(record)) as CaptureRecord;
 }
 
 /** A frame whose body an imported log shortened or left out. It pairs, but says nothing of what was sent. */

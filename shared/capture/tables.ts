@@ -93,6 +93,10 @@ export class RowTable {
   readonly httpStatus = new Column(Uint16Array);
   /** What a request is about: a tool, a prompt or a URI. Numbered in `subjects`. */
   readonly subject = new Column(Int32Array);
+  /** The row with a request's latest progress, or zero. */
+  readonly progress = new Column(Int32Array);
+  private requestCount = 0;
+  private readonly requests = new Column(Int32Array);
   private readonly kind = new Column(Uint8Array);
   private readonly status = new Column(Uint8Array);
 
@@ -107,6 +111,8 @@ export class RowTable {
     this.parent.set(row, parent);
     this.duration.set(row, NONE);
     if (parent !== NONE) this.tool.set(row, this.tool.get(parent));
+    if (kind === 'request') this.requests.set(this.requestCount++, row);
+    if (kind === 'progress') this.progress.set(parent, row);
     this.order.insert(this.placeUnder(parent, row), row, row);
     this.attach(row, entry, size);
     return row;
@@ -118,6 +124,11 @@ export class RowTable {
     this.last.set(row, entry);
     this.entryCount.set(row, this.entryCount.get(row) + 1);
     this.size.set(row, this.size.get(row) + size);
+  }
+
+  /** Newest first, without a walk over the notifications between them. */
+  *latestRequests(): Generator<number> {
+    for (let nth = this.requestCount - 1; nth >= 0; nth--) yield this.requests.get(nth);
   }
 
   /** The row's nth entry, from zero. */

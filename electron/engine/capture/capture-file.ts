@@ -33,11 +33,11 @@ export class CaptureFile {
   }
 
   /** Synchronous, so that whatever is shown has reached the system and survives a kill. */
-  append(records: string): void {
-    const bytes = Buffer.from(records);
+  append(records: string | Buffer): void {
+    const bytes = typeof records === 'string' ? Buffer.from(records) : records;
     try {
       if (!this.admit(bytes.length)) return;
-      fs.writeFileSync(this.descriptor!, bytes);
+      fs.writeFileSync(this.descriptor!, records);
     } catch (error) {
       return this.stop(reasonOf(error));
     }

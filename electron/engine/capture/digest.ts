@@ -22,14 +22,17 @@ export interface WireLine {
 export interface Digest {
   /** As they crossed the wire, unmasked. */
   pieces: LinePiece[];
-  /** Lines for the capture file. */
-  records: string;
+  /** Lines for the capture file. Those of a large frame are bytes. */
+  records: string | Buffer;
   /** The line's bytes, if it is one frame that was recorded as it is. */
   verbatim?: Buffer;
 }
 
 /** Escaping can make text six times longer, so stray text is recorded in parts of this length. */
 const MAX_TEXT_RECORD = 16_000_000;
+
+const PART_BYTES = 60_000;
+const LARGE_BYTES = 500_000;
 
 const bufferOf = (bytes: Uint8Array): Buffer =>
   Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -66,6 +69,22 @@ function recordsOf(
   return records;
 }
 
+/** Escaping a large frame whole would take several copies of it. Bytes past ASCII need none, so any cut will do. */
+function largeRecord(line: WireLine, bytes: Buffer): Buffer {
+  const shell = recordLine(line, 'frame', '"raw":""', line.end, false);
+  const inside = shell.indexOf('"raw":"') + '"raw":"'.length;
+  // Escaping valid JSON at most doubles it, and memory that is never written to costs nothing.
+  const record = Buffer.allocUnsafeSlow(Buffer.byteLength(shell) + 2 * bytes.length);
+  let length = record.write(shell.slice(0, inside));
+  for (let at = 0; at < bytes.length; at += PART_BYTES)
+    length += record.write(
+      JSON.stringify(bytes.toString('latin1', at, at + PART_BYTES)).slice(1, -1),
+      length,
+      'latin1',
+    );
+  return record.subarray(0, length + record.write(shell.slice(inside), length));
+}
+
 function reread({ text, frame }: { text: string; frame?: Frame }): LinePiece {
   const readable = Buffer.from(text, 'latin1').toString();
   return { text: readable, frame: frame && parseFrame(readable) };
@@ -86,13 +105,14 @@ export function digest(line: WireLine, masker: Masker | undefined): Digest {
     line.channel === 'protocol'
       ? splitLine(text, line.from)
       : [{ text, frame: line.channel === 'message' ? parseFrame(text) : undefined }];
-  let records = '';
+  let records: Digest['records'] = '';
   let isVerbatim = encoding === 'utf8' && pieces.length === 1 && pieces[0]!.frame !== undefined;
   for (let index = 0; index < (masker ? pieces.length : 0); index++) {
     const piece = pieces[index]!;
     const safe = piece.frame ? masker!.json(piece.text) : masker!.text(piece.text);
     isVerbatim &&= safe === piece.text;
-    records += recordsOf(line, piece, safe, encoding, index === pieces.length - 1 ? line.end : '');
+    if (isVerbatim && bytes && bytes.length > LARGE_BYTES && !piece.frame!.tooDeep) records = largeRecord(line, bytes);
+    else records += recordsOf(line, piece, safe, encoding, index === pieces.length - 1 ? line.end : '');
   }
   const readable = encoding === 'utf8' ? pieces : pieces.map(reread);
   if (encoding !== 'utf8' || line.end === '\r\n' || text.charCodeAt(0) === 0xfeff) {
@@ -144,7 +164,7 @@ export function pack({ pieces, records, verbatim }: Digest): PackedDigest {
       bytes: own ?? encoder.encode(text),
       frame: frame && withoutBulk(frame),
     })),
-    records: encoder.encode(records),
+    records: typeof records === 'string' ? encoder.encode(records) : records,
   };
 }
 

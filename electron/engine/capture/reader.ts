@@ -38,6 +38,8 @@ export interface Gist {
 const LARGE_RECORD_BYTES = 16_384;
 /** The large records last used stay loaded, so that a result just indexed opens at once. */
 const KEPT_LARGE_RECORDS = 2;
+/** A row's records are asked for several times over. */
+const RECENT_RECORDS = 6;
 
 export function textOf(record: CaptureRecord): string {
   return record.raw ?? Buffer.from(record.base64 ?? '', 'base64').toString();
@@ -65,6 +67,7 @@ export class CaptureReader {
   private hasCutMark = false;
   private handshake: { row?: number; identity?: Identity } = {};
   private readonly gists = new Map<number, Gist>();
+  private readonly recent: { offset: number; loaded: Loaded }[] = [];
   private readonly kept = new Map<number, Loaded>();
 
   constructor(path: string) {
@@ -116,7 +119,7 @@ export class CaptureReader {
     const { entries } = this.timeline;
     if (!(entry >= 0 && entry < entries.count)) throw new Error('The capture has no such record.');
     const place = entries.placeOf(entry);
-    const kept = this.kept.get(place.offset);
+    const kept = this.kept.get(place.offset) ?? this.recent.find(({ offset }) => offset === place.offset)?.loaded;
     if (kept) return kept;
     const line = this.lineAt(place);
     const record = parseRecord(line) ?? { t: entries.time.get(entry), from: 'tapline', kind: 'noise', raw: line };
@@ -194,6 +197,7 @@ export class CaptureReader {
     const loaded = { record, text, span };
     this.bytesRead += place.length;
     if (place.length > LARGE_RECORD_BYTES) this.kept.set(place.offset, loaded);
+    else if (this.recent.unshift({ offset: place.offset, loaded }) > RECENT_RECORDS) this.recent.pop();
     if (this.kept.size > KEPT_LARGE_RECORDS) this.kept.delete(this.kept.keys().next().value!);
     return loaded;
   }

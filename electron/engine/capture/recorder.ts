@@ -5,7 +5,7 @@ import type { JsonObject } from '../../../shared/json/value.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { Masker, Secrets } from '../../../shared/secrets/masker.ts';
 import type { CaptureFile } from './capture-file.ts';
-import { digest, type PackedDigest, unpack, type WireLine } from './digest.ts';
+import { digest, type Digest, type PackedDigest, unpack, type WireLine } from './digest.ts';
 import type { Excerpt } from './excerpt.ts';
 
 /** Digests a line on another thread. */
@@ -51,7 +51,7 @@ export class Recorder {
       const isShort = size < EXCERPT_LINE_BYTES;
       const isExcerpted = this.excerpt !== undefined && isShort && (!deliver || this.excerpt.isOpening);
       const { pieces, records } = digest(line, this.file?.isRecording || isExcerpted ? this.masker : undefined);
-      if (isExcerpted) this.excerpt!.add(records);
+      if (isExcerpted && typeof records === 'string') this.excerpt!.add(records);
       this.write(records);
       if (deliver) for (const piece of pieces) deliver(piece);
     }
@@ -84,8 +84,12 @@ export class Recorder {
     this.file?.close();
   }
 
-  private write(records: string): void {
+  private write(records: Digest['records']): void {
     if (!this.file?.isRecording) return;
+    if (typeof records !== 'string') {
+      this.flush();
+      return this.file.append(records);
+    }
     // One write for all the lines of a chunk, and still before any promise that they settle.
     if (!this.unwritten) queueMicrotask(() => this.flush());
     this.unwritten += records;

@@ -183,3 +183,13 @@ test('the slices of a string join up to the string', () => {
     ),
   );
 });
+
+test.each([undefined, (async (line) => pack(digest(line, new Masker({})))) as Offload])(
+  'a large frame is recorded exactly, wherever its parts are cut',
+  async (offload) => {
+    const text = `{"jsonrpc":"2.0",\t"method":"m","params":{"a":${JSON.stringify('é"\\😀\u2028 x'.repeat(90_001))}}}`;
+    const { file } = await record([Buffer.from(`${text}\r\n`)], { offload });
+    const { raw, end } = JSON.parse(fs.readFileSync(file.path, 'utf8').split('\n')[1]!);
+    expect([raw === text, end]).toEqual([true, '\r\n']);
+  },
+);

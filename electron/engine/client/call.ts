@@ -24,6 +24,8 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+/** Making an error for each call would cost more than the call. */
+const ENDED = Object.assign(new Error('The call has ended.'), { name: 'AbortError' });
 const MAX_ROUNDS = 50;
 const POLL_MS = { least: 50, usual: 1000, most: 60_000 };
 
@@ -64,7 +66,7 @@ export class Call {
       if (failure && this.isBetweenRequests && !closed.aborted) this.connection.giveUp(this.firstId!, failure);
       throw failure ?? error;
     } finally {
-      this.ended.abort();
+      this.ended.abort(ENDED);
     }
   }
 

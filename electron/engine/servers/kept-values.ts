@@ -1,7 +1,7 @@
 /** Values that one server keeps by name, such as its drafts. They are saved a moment after each change. */
 import fs from 'node:fs';
 import { asObject } from '../../../shared/json/value.ts';
-import { dataFolder, readJson, writeJson } from '../data-folder.ts';
+import { dataFolder, readJson, writeJsonSoon } from '../data-folder.ts';
 
 const FORMAT_VERSION = 1;
 const SAVE_DELAY_MS = 300;
@@ -9,6 +9,7 @@ const SAVE_DELAY_MS = 300;
 export class KeptValues<T> {
   private readonly file: string;
   private loaded: Map<string, T> | undefined;
+  private saving: Promise<void> = Promise.resolve();
   private pendingSave: NodeJS.Timeout | undefined;
 
   constructor(
@@ -25,23 +26,22 @@ export class KeptValues<T> {
 
   set(name: string, value: T): void {
     this.load().set(name, value);
-    this.pendingSave ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
+    this.pendingSave ??= setTimeout(() => void this.save(), SAVE_DELAY_MS);
   }
 
-  save(): void {
-    if (!this.pendingSave) return;
+  /** Settles once all that was set is on disk. */
+  save(): Promise<void> {
+    if (!this.pendingSave) return this.saving;
     clearTimeout(this.pendingSave);
     this.pendingSave = undefined;
-    try {
-      writeJson(this.file, { version: FORMAT_VERSION, [this.kind]: Object.fromEntries(this.load()) });
-    } catch (error) {
-      this.onProblem(error);
-    }
+    const write = (): Promise<void> =>
+      writeJsonSoon(this.file, { version: FORMAT_VERSION, [this.kind]: Object.fromEntries(this.load()) });
+    return (this.saving = this.saving.then(write).catch(this.onProblem));
   }
 
   delete(): void {
     clearTimeout(this.pendingSave);
-    fs.rmSync(this.file, { force: true });
+    this.saving = this.saving.then(() => fs.rmSync(this.file, { force: true })).catch(this.onProblem);
   }
 
   private load(): Map<string, T> {

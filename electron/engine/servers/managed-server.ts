@@ -21,6 +21,8 @@ export interface ServerHost extends RecordHost {
   fromTerminal: boolean;
   offload: Offload;
   createCapture(server: SavedServer): CaptureFile;
+  /** For the history, which can wait until a quick result is on screen. */
+  changedSoon(): void;
   hasCapture(path: string): boolean;
   unrecorded(server: string, method: string, text: string): void;
 }
@@ -170,9 +172,9 @@ export class ManagedServer {
     const endRun = method === 'tools/call' && params ? this.log.begin(recorder.masker.typed(params)) : undefined;
     const end = (run?: EndedRun): void => {
       endRun?.(run);
-      this.host.changed();
+      this.host.changedSoon();
     };
-    this.host.changed();
+    this.host.changedSoon();
     const done = (outcome: Reply | Error, t: number): void => {
       const text = (): string => (outcome instanceof Error ? outcome.message : outcome.span().raw);
       if (file.problem)

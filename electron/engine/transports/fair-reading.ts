@@ -16,7 +16,8 @@ export function readFairly(stream: Readable, take: (chunk: Buffer) => void): voi
   stream.on('data', (chunk: Buffer) => {
     if (turnBegan === undefined) setImmediate(endTurn);
     turnBegan ??= performance.now();
-    take(chunk);
-    if (performance.now() - turnBegan > TURN_MS) paused.push(stream.pause());
+    if (performance.now() - turnBegan < TURN_MS) return take(chunk);
+    paused.push(stream.pause());
+    stream.unshift(chunk);
   });
 }

@@ -190,12 +190,12 @@ export class CaptureView implements CaptureQueries {
 
   lastCall(method: string, subject: string): CallOutcome | null {
     const [row] = this.latestCalls(method, subject);
-    return row === undefined ? null : outcomeOf(this.reader, row);
+    return row === undefined ? null : this.outcome(row);
   }
 
   sentAt(t: number): CallOutcome | null {
     const row = this.rowSentAt(t);
-    return row === undefined ? null : outcomeOf(this.reader, row);
+    return row === undefined ? null : this.outcome(row);
   }
 
   /** The result, or else the error. */
@@ -240,6 +240,12 @@ export class CaptureView implements CaptureQueries {
     return { ...stats, groups: inOrder(stats.groups, order).slice(0, count) };
   }
 
+  private outcome(row: number): CallOutcome {
+    const outcome = outcomeOf(this.reader, row);
+    this.shown = outcome.reply?.entry;
+    return outcome;
+  }
+
   private explained(notes: Note[], row: number): Note[] {
     // A short capture is checked at once, so that a failure never shows without its cure.
     if (this.checker.behind < CHECKED_AT_ONCE) while (this.checker.advance());
@@ -251,7 +257,7 @@ export class CaptureView implements CaptureQueries {
     const { rows } = this.reader.timeline;
     const number = rows.subjects.all.indexOf(subject);
     if (number <= 0) return;
-    for (let row = rows.count - 1; row >= 0; row--) {
+    for (const row of rows.latestRequests()) {
       const isCall = rows.subject.get(row) === number && rows.methodOf(row) === method && rows.parent.get(row) === NONE;
       if (isCall && (!status || rows.statusOf(row) === status)) yield row;
     }
@@ -301,7 +307,8 @@ export class CaptureView implements CaptureQueries {
     const call = rows.methods.all.indexOf('tools/call');
     if (call < 0) return undefined;
     const durations: number[] = [];
-    for (let row = rows.count - 1; row >= 0 && durations.length < LATENCY_SAMPLE; row--) {
+    for (const row of rows.latestRequests()) {
+      if (durations.length === LATENCY_SAMPLE) break;
       if (rows.method.get(row) === call && !isLaterRoundRow(rows, row) && isAnswered(rows, row))
         durations.push(rows.duration.get(row));
     }

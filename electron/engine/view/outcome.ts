@@ -93,9 +93,8 @@ function replyOf(reader: CaptureReader, entry: number): CallOutcome['reply'] {
 function progressOf(reader: CaptureReader, row: number): CallOutcome['progress'] {
   const { rows, followUps } = reader.timeline;
   const news = followUps.latestEntryOf(row);
-  let child = rows.count - 1;
-  while (child > row && !(rows.parent.get(child) === row && rows.kindOf(child) === 'progress')) child--;
-  if (child === row) return news === undefined ? undefined : { progress: 0, text: reader.gist(news).summary.hint };
+  const child = rows.progress.get(row);
+  if (child === 0) return news === undefined ? undefined : { progress: 0, text: reader.gist(news).summary.hint };
   const entry = rows.last.get(child);
   const params = reader.message(entry).get('params');
   return {
