@@ -1,10 +1,13 @@
 import v8 from 'node:v8';
 import vm from 'node:vm';
 
-let collect: (() => void) | undefined;
+/** Only this kind also gives the emptied pages back to the system. */
+const THOROUGH = { type: 'major', execution: 'sync', flavor: 'last-resort' };
+
+let collect: ((options: object) => void) | undefined;
 
 /** V8 collects only as a thread allocates, so a quiet one would hold on to a dead frame of 200 MB for good. */
 export function collectGarbage(): void {
   if (!collect) v8.setFlagsFromString('--expose-gc');
-  (collect ??= vm.runInNewContext('gc') as () => void)();
+  (collect ??= vm.runInNewContext('gc') as (options: object) => void)(THOROUGH);
 }

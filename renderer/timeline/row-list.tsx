@@ -114,12 +114,12 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
           steps.current = steps.current.then(() => step(by, isExtending)).catch(() => {});
         }}
       >
-        {(index) => {
+        {(index, slot) => {
           const row = page?.rows[index - page.start];
-          if (!row) return <div key={`loading-${index}`} className="timeline-row loading" />;
+          if (!row) return <div key={slot} className="timeline-row loading" />;
           return (
             <TimelineRow
-              key={row.id}
+              key={slot}
               row={row}
               index={index}
               isSelected={row.id === selected || (range !== undefined && index >= range.first && index <= range.last)}

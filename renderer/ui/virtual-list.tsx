@@ -33,7 +33,8 @@ interface VirtualListProps extends Omit<HTMLAttributes<HTMLDivElement>, 'childre
   onFollow?(follow: boolean): void;
   onRange?(first: number, visible: number): void;
   onStep: Step;
-  children(index: number): ReactNode;
+  /** With `slot` as its key, a row takes over the elements of one that has left the view. */
+  children(index: number, slot: number): ReactNode;
 }
 
 export function VirtualList({
@@ -122,7 +123,7 @@ export function VirtualList({
       <div role="presentation" style={{ height }}>
         <div role="presentation" style={{ height: Math.min(viewport, height) }}>
           <div role="presentation" style={{ top: start * rowHeight - shownTop }}>
-            {indexes.map(children)}
+            {indexes.map((index) => children(index, index % (visible + 2 * OVERSCAN)))}
           </div>
         </div>
       </div>

@@ -34,9 +34,8 @@ export class CaptureFile {
 
   /** Synchronous, so that whatever is shown has reached the system and survives a kill. */
   append(records: string | Buffer): void {
-    const bytes = typeof records === 'string' ? Buffer.from(records) : records;
     try {
-      if (!this.admit(bytes.length)) return;
+      if (!this.admit(Buffer.byteLength(records))) return;
       fs.writeFileSync(this.descriptor!, records);
     } catch (error) {
       return this.stop(reasonOf(error));

@@ -5,11 +5,15 @@ import { spellingsOf } from '../../../shared/json/spellings.ts';
 import { type CaptureReader, textOf } from '../capture/reader.ts';
 
 const SLICE_BYTES = 100_000;
+/** Also the longest part of a text that is looked for before parsing. */
+const OVERLAP_BYTES = 200;
+const RAW_FIELD = ',"raw":"';
 
 /** A quote inside a string is escaped, so a comma and a quote begin a field. A match just after a backslash may be part of an escape. */
 function isInPayload(slice: string, start: number, at: number): boolean {
   const field = slice.lastIndexOf(',"', at);
-  if (field < start || !slice.startsWith(',"raw":"', field) || at < field + 8 || slice[at] === '"') return false;
+  if (field < start || !slice.startsWith(RAW_FIELD, field) || at < field + RAW_FIELD.length || slice[at] === '"')
+    return false;
   for (let before = at - 5; before < at; before++)
     if (slice[before] === '\\' && (before === at - 1 || slice[before + 1] === 'u')) return false;
   return true;
@@ -35,7 +39,10 @@ export class TextSearch {
       Array.from(text, (char) => (/[a-z\d]/i.test(char) ? char : `(?:${cases(char)})`)).join(''),
       'i',
     );
-    const longest = text.match(/[a-z\d]+/gi)?.toSorted((a, b) => b.length - a.length)[0];
+    const longest = text
+      .match(/[a-z\d]+/gi)
+      ?.toSorted((a, b) => b.length - a.length)[0]
+      ?.slice(0, OVERLAP_BYTES);
     this.isPlain = longest === text;
     this.plain = longest ? new RegExp(`${longest}|"base64"`, 'gi') : undefined;
   }
@@ -70,7 +77,7 @@ export class TextSearch {
     let last = first;
     while (last + 1 < entries.count && endOf(last + 1) - base < SLICE_BYTES) last++;
     this.searched = last + 1;
-    if (first === last) return this.check(first);
+    if (first === last && entries.length.get(first) > SLICE_BYTES) return this.checkLarge(first);
 
     const bytes = this.reader.file.peek({ offset: base, length: endOf(last) - base });
     // One byte a character keeps the offsets true.
@@ -84,6 +91,24 @@ export class TextSearch {
       if (candidate >= end) continue;
       if (this.isPlain && isInPayload(slice, start, candidate)) this.hits.set(entries.row.get(entry), 1);
       else this.check(entry, slice.slice(start, end));
+    }
+  }
+
+  /** Read in pieces, since parsing it would take ten times as long. */
+  private checkLarge(entry: number): void {
+    const { file, timeline } = this.reader;
+    const { offset, length } = timeline.entries.placeOf(entry);
+    const pieceAt = (at: number): string =>
+      file.peek({ offset: offset + at, length: Math.min(SLICE_BYTES, length - at) }).toString('latin1');
+    for (let at = 0; at < length; at += SLICE_BYTES - OVERLAP_BYTES) {
+      const piece = pieceAt(at);
+      const candidate = this.nextCandidate(piece, 0);
+      if (candidate === Infinity) continue;
+      // In a later piece, a match with no field before it is still inside the payload, which is all that is large.
+      const known = at === 0 || !pieceAt(0).includes(RAW_FIELD) ? '' : RAW_FIELD;
+      const isSure =
+        this.isPlain && (at === 0 || candidate > 5) && isInPayload(known + piece, 0, known.length + candidate);
+      return isSure ? this.hits.set(timeline.entries.row.get(entry), 1) : this.check(entry);
     }
   }
 
