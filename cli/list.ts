@@ -3,8 +3,8 @@ import type { Agreement } from '../electron/engine/client/handshake.ts';
 import { declaredLists, fetchList } from '../electron/engine/client/lists.ts';
 import { UsageError } from '../electron/engine/failure.ts';
 import { formatCount, oneLine } from '../shared/format.ts';
-import { JsonSpan } from '../shared/json/span.ts';
-import { asObject, asString, tryParse } from '../shared/json/value.ts';
+import type { JsonSpan } from '../shared/json/span.ts';
+import { asArray, asObject, asString, tryParse } from '../shared/json/value.ts';
 import { objectOf } from '../shared/json/write.ts';
 import {
   type CatalogItem,
@@ -20,7 +20,10 @@ import { EXIT, type ExitCode, print, printJson, warn } from './output.ts';
 import { warnOfMissingFields } from './reply.ts';
 import { type SessionFlags, withServer } from './session.ts';
 
-type Catalog = Record<ListName, (CatalogItem & { json: string })[]>;
+/** What each list's entries say, and its pages as they were written. */
+type Catalog = Record<ListName, { items: CatalogItem[]; pages: JsonSpan[] }>;
+
+const NOTHING = { items: [], pages: [] };
 
 const HEADINGS: Record<ListName, string> = {
   tools: 'Tools',
@@ -29,18 +32,24 @@ const HEADINGS: Record<ListName, string> = {
   prompts: 'Prompts',
 };
 
+const joined = (pages: JsonSpan[]): string =>
+  `[${pages
+    .map(({ raw }) => raw.slice(1, -1).trim())
+    .filter(Boolean)
+    .join(',')}]`;
+
 function asJson(identity: Identity, catalog: Catalog): string {
   return objectOf([
     ['protocolVersion', JSON.stringify(identity.protocolVersion ?? null)],
     ['serverInfo', identity.serverInfo ?? 'null'],
     ['capabilities', identity.capabilities ?? 'null'],
     ['instructions', JSON.stringify(identity.instructions ?? null)],
-    ...LIST_NAMES.map((name) => [name, `[${catalog[name].map(({ json }) => json).join(',')}]`] as const),
+    ...LIST_NAMES.map((name) => [name, joined(catalog[name].pages)] as const),
   ]);
 }
 
-function signatureOf(json: string): string {
-  const fields = fieldsOf(JsonSpan.of(json).get('inputSchema'));
+function signatureOf(tool: JsonSpan): string {
+  const fields = fieldsOf(tool.get('inputSchema'));
   return `(${fields.map(({ name, required, types, nullable }) => `${name}${required ? '' : '?'}${types.length > 0 ? `: ${types.join('|')}${nullable ? '|null' : ''}` : ''}`).join(', ')})`;
 }
 
@@ -54,12 +63,14 @@ function asText({ identity, capabilities }: Agreement, catalog: Catalog): string
     ),
   ];
   if (identity.instructions) lines.push('', 'Instructions', identity.instructions.trim().replace(/^(?=.)/gm, '  '));
-  for (const name of LIST_NAMES.filter((one) => catalog[one].length > 0)) {
-    lines.push('', `${HEADINGS[name]} (${formatCount(catalog[name].length)})`);
-    for (const item of catalog[name]) {
+  for (const name of LIST_NAMES.filter((one) => catalog[one].items.length > 0)) {
+    const { items, pages } = catalog[name];
+    const written = pages.flatMap((page) => page.items);
+    lines.push('', `${HEADINGS[name]} (${formatCount(items.length)})`);
+    for (const [index, item] of items.entries()) {
       lines.push(
         oneLine(
-          `  ${item.name ?? '(no name)'}${name === 'tools' ? signatureOf(item.json) : ''}${item.hint ? `  [${item.hint}]` : ''}`,
+          `  ${item.name ?? '(no name)'}${name === 'tools' ? signatureOf(written[index]!) : ''}${item.hint ? `  [${item.hint}]` : ''}`,
           1000,
         ),
       );
@@ -73,7 +84,7 @@ export async function list(flags: SessionFlags, words: string[], extra: string[]
   if (extra.length > 0) throw new UsageError(`Put -- before the server's command: tapline list -- ${extra[0]} …`);
   const run = async (connection: Connection): Promise<ExitCode> => {
     const { agreement } = connection;
-    const catalog: Catalog = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
+    const catalog: Catalog = { tools: NOTHING, resources: NOTHING, resourceTemplates: NOTHING, prompts: NOTHING };
     const problems: string[] = [];
     const listings = await Promise.all(
       declaredLists(agreement).map(async (name) => ({ name, ...(await fetchList(connection, name)) })),
@@ -82,11 +93,12 @@ export async function list(flags: SessionFlags, words: string[], extra: string[]
       const values = pages.map((page) => page.value().get(name));
       if (values.some((value) => value?.type !== 'array'))
         problems.push(`The result of listing ${name} has no "${name}" list.`);
-      catalog[name] = values
-        .flatMap((value) => value?.items ?? [])
-        .map(({ raw }) => ({ ...describeItem(name, JSON.parse(raw)), json: raw }));
-      markRepeatedNames(name, catalog[name]);
-      catalog[name].forEach((item, index) =>
+      const items = markRepeatedNames(
+        name,
+        pages.flatMap(({ body }) => asArray(body[name])).map((entry) => describeItem(name, entry)),
+      );
+      catalog[name] = { items, pages: values.flatMap((value) => (value?.type === 'array' ? [value] : [])) };
+      items.forEach((item, index) =>
         problems.push(
           ...item.problems.map((problem) => `${name}[${index}] ${item.name ?? ''} is not valid: ${problem}`),
         ),

@@ -32,9 +32,10 @@ export class Column {
 /** Gives each distinct name a small number. Zero stands for no name. */
 export class Names {
   readonly all: string[] = [''];
-  private readonly numbers = new Map<string, number>([['', 0]]);
+  private readonly numbers = new Map<string, number>();
 
   numberOf(name: string = ''): number {
+    if (name === '') return 0;
     let number = this.numbers.get(name);
     if (number === undefined) this.numbers.set(name, (number = this.all.push(name) - 1));
     return number;

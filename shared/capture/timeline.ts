@@ -6,8 +6,9 @@ import type { Frame, Message } from '../protocol/message.ts';
 import { META, MODERN_ERROR_CODES, PROBE_COMPLAINT } from '../protocol/revisions.ts';
 import { Names } from './column.ts';
 import { FollowUps, statusOfResult } from './follow-ups.ts';
+import { Connection, type Key, keyOf, keyOfValue, type OpenRequest, opposite } from './pairing.ts';
 import { bitOf, type ProblemId } from './problems.ts';
-import { type CaptureRecord, isAnnotation, isFailure, isPartial, type Side } from './record.ts';
+import { type CaptureRecord, isAnnotation, isFailure, isPartial } from './record.ts';
 import { RowNotes } from './row-notes.ts';
 import { SessionTracker } from './session.ts';
 import { EntryTable, NONE, type Place, RowTable, type Status } from './tables.ts';
@@ -19,37 +20,6 @@ export interface Incoming {
   size: number;
   frame?: Frame;
 }
-
-interface OpenRequest {
-  row: number;
-  progressKey?: string;
-  progressRow: number;
-}
-
-interface Exchange {
-  row: number;
-  /** The key of the request that it carries. */
-  requestKey?: string;
-  /** A refusal is an answer too, as for a stream that a server need not offer. */
-  isOptional?: boolean;
-}
-
-/** Requests are paired by connection, direction, and the id's type and value. */
-class Connection {
-  readonly open = new Map<string, OpenRequest[]>();
-  readonly byProgressToken = new Map<string, OpenRequest>();
-  /** The client's requests that the server is still working on. */
-  readonly working = new Set<number>();
-  readonly exchanges = new Map<number | undefined, Exchange>();
-  isModern = false;
-  /** The row that holds what the server wrote to stderr about the probe. */
-  complaint?: number;
-
-  constructor(readonly number: number) {}
-}
-
-const opposite = (side: Side): Side => (side === 'client' ? 'server' : 'client');
-const keyOf = (sender: Side, id: string | undefined): string => sender[0]! + id;
 
 export class Timeline {
   readonly entries = new EntryTable();
@@ -243,13 +213,13 @@ export class Timeline {
 
     const request: OpenRequest = { row, progressRow: NONE };
     const token = asObject(message.body._meta).progressToken;
-    if (token !== undefined)
-      connection.byProgressToken.set((request.progressKey = keyOf(from, JSON.stringify(token))), request);
-    const sameId = connection.open.get(keyOf(from, message.id));
+    if (token !== undefined) connection.byProgressToken.set((request.progressKey = keyOfValue(from, token)), request);
+    const key = keyOf(from, message.id);
+    const sameId = connection.open.get(key);
     if (sameId) {
       sameId.push(request);
       this.flag(row, 'reusedId');
-    } else connection.open.set(keyOf(from, message.id), [request]);
+    } else connection.open.set(key, [request]);
     return row;
   }
 
@@ -262,9 +232,7 @@ export class Timeline {
   ): number {
     const { rows } = this;
     if (message.method === 'notifications/progress') {
-      const request = connection.byProgressToken.get(
-        keyOf(opposite(record.from), JSON.stringify(message.body.progressToken)),
-      );
+      const request = connection.byProgressToken.get(keyOfValue(opposite(record.from), message.body.progressToken));
       if (request) {
         if (request.progressRow === NONE)
           request.progressRow = rows.add(entry, size, 'progress', message.method, rows.rootOf(request.row));
@@ -273,7 +241,7 @@ export class Timeline {
       }
     }
     if (message.method === 'notifications/cancelled') {
-      const key = keyOf(record.from, JSON.stringify(message.body.requestId));
+      const key = keyOfValue(record.from, message.body.requestId);
       const request = connection.open.get(key)?.[0];
       this.giveUp(connection, key, 'cancelled', record.t);
       if (request) return rows.add(entry, size, 'notification', message.method, rows.rootOf(request.row));
@@ -339,7 +307,7 @@ export class Timeline {
   }
 
   /** The request stays open, so that a late reply still finds its row. */
-  private giveUp(connection: Connection, key: string, status: Status, time: number, isOrderly: boolean = false): void {
+  private giveUp(connection: Connection, key: Key, status: Status, time: number, isOrderly: boolean = false): void {
     const { rows } = this;
     for (const { row } of connection.open.get(key) ?? []) {
       if (rows.statusOf(row) === 'listening') rows.setStatus(row, isOrderly ? 'cancelled' : status);

@@ -18,7 +18,7 @@ export class Pacer {
     clearTimeout(this.timer);
     const since = performance.now() - this.toldAt;
     const hasCredit = this.credit + since / PAUSE_MS >= 1;
-    const wait = hasCredit && kind === 'little' ? 0 : PAUSE_MS - since;
+    const wait = hasCredit && kind === 'little' ? 0 : (kind === 'more' ? 2 * PAUSE_MS : PAUSE_MS) - since;
     if (wait <= 0) this.tellNow();
     else
       this.timer = setTimeout(() => this.tellNow(), hasCredit && kind === 'flood' ? Math.min(wait, SETTLED_MS) : wait);
