@@ -70,8 +70,9 @@ async function measure(ui: AppWindow, file: string): Promise<Record<string, Samp
   await ui.field('Filter').blur();
   const wheel = await sample(ui, scrolling('grid.scrollTop + 120'));
   const jumps = await sample(ui, scrolling('grid.scrollHeight * ((frame * 0.618) % 1)'));
-  await settled(ui);
+  const peak = { took: (await settled(ui)) - idle.bytes, stall: 0 };
   return {
+    peak,
     first,
     indexed,
     field,
@@ -110,7 +111,7 @@ export async function benchLargeCaptures(scratch: string): Promise<void> {
       beside('common', grepCommon),
       `${of('wheel')}; ${of('jumps')}`,
       longestStall(runs!.flatMap((run) => Object.values(run))),
-      megabytes(of('memory')),
+      `${megabytes(of('peak'))}; ${megabytes(of('memory'))}`,
     ]);
   }
   const names = [
@@ -122,7 +123,7 @@ export async function benchLargeCaptures(scratch: string): Promise<void> {
     'Search, many matches (against grep)',
     'Frames of 120 with a blank row: scrolling; jumping',
     'Longest stall',
-    'Memory above idle',
+    'Memory above idle: while the rules run; after',
   ];
   const [headings, ...rows] = names.map((name, index) => [name].concat(columns.map((column) => column[index]!)));
   if (columns.length > 0) printTable(headings!, rows);

@@ -18,7 +18,7 @@ export function benchLimits(scratch: string): void {
   const against = (server: string[], ...args: string[]): string[] => [...args, '--record', capture, '--', ...server];
   const cases: [name: string, args: string[], expected: string][] = [
     ['A frame of 300 MB', against(faulty(), 'call', 'large', 'bytes=300000000'), 'over 256 MB'],
-    ['Nesting past 1,000 levels', against(faulty(), 'call', 'deep'), '1,000 levels'],
+    ['Nesting past 1,000 levels', against(faulty(), 'call', 'deep', 'levels=5000000'), '1,000 levels'],
     ['A list with no last page', against(faulty('--cursor', 'endless'), 'list'), '10,000 pages'],
     ['An import of 300 MB', ['show', document], '200 MB'],
     ['A capture past 4 GB', against(faulty(), 'call', 'flood', 'count=4300', 'length=1000000'), 'limit of 4'],

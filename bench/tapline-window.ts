@@ -57,8 +57,12 @@ export async function usageOf({ app }: AppWindow): Promise<{ bytes: number; seco
   };
 }
 
-/** Waits until two seconds pass with next to no work. */
-export async function settled(ui: AppWindow): Promise<void> {
-  for (let before = -Infinity, now; (now = (await usageOf(ui)).seconds) - before > 0.05; before = now)
+/** Waits until two seconds pass with next to no work. Gives the most memory that it saw meanwhile. */
+export async function settled(ui: AppWindow): Promise<number> {
+  let peak = 0;
+  for (let before = -Infinity, now; (now = await usageOf(ui)).seconds - before > 0.05; before = now.seconds) {
+    peak = Math.max(peak, now.bytes);
     await ui.page.waitForTimeout(2000);
+  }
+  return peak;
 }

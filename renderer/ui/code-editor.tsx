@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { loadMonaco } from './monaco-stages/load.ts';
 import type * as Monaco from './monaco.ts';
 
 export type Mark = Monaco.Mark;
@@ -30,9 +31,7 @@ export function CodeEditor({ label, value, language, schema, marks, onChange }: 
   useEffect(() => {
     let editor: Monaco.Editor | undefined;
     let isMounted = true;
-    void import('./monaco.ts').then(async (monaco) => {
-      // Loading it and starting it are each a pause, so they get a frame between them.
-      await new Promise((resolve) => setTimeout(resolve));
+    void loadMonaco().then((monaco) => {
       if (!isMounted) return;
       editor = monaco.createEditor(element.current!, label, readOnly);
       editor.onDidChangeModelContent(({ isFlush }) => !isFlush && changed(editor!.getValue()));

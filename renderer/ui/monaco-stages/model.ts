@@ -1,0 +1,1 @@
+import 'monaco-editor/editor/common/model/textModel.js';

@@ -1,0 +1,1 @@
+import 'monaco-editor/editor/browser/widget/codeEditor/codeEditorWidget.js';
