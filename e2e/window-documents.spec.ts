@@ -50,10 +50,16 @@ test('dropped files open, a bad one is named, and a file field takes its own dro
   const properties = { data: { type: 'string', contentEncoding: 'base64' } };
   await ui.launch(listed(scratch, [{ name: 'upload', inputSchema: { type: 'object', properties } }]));
   await ui.openTool('upload');
-  const { x, y } = (await ui.page.getByText('File…').boundingBox())!;
-  const dropOnField = await drag(ui, [bad!], { x: x + 30, y: y + 10 });
-  await dropOnField();
-  await expect(ui.field('Will be sent')).toHaveText(`{"data":"${fs.readFileSync(bad!, 'base64')}"}`);
+  // A drop goes to a point, and the form may still be finding its place.
+  await expect(async () => {
+    const { x, y } = (await ui.page.getByText('File…').boundingBox())!;
+    await (
+      await drag(ui, [bad!], { x: x + 30, y: y + 10 })
+    )();
+    await expect(ui.field('Will be sent')).toHaveText(`{"data":"${fs.readFileSync(bad!, 'base64')}"}`, {
+      timeout: 2000,
+    });
+  }).toPass();
 });
 
 test('a live capture takes notes and a name, counts its calls, and keeps it all after a restart', async ({ open }) => {

@@ -26,15 +26,15 @@ export function isSecretName(name: string): boolean {
   return words.some((word) => SECRET_WORD.test(word)) && !ABOUT_WORD.test(words.at(-1)!);
 }
 
-/** The words that make a `key` a credential. */
-const KEY_KIND =
-  /^(?:api|access|private|licen[cs]e|sign(?:ing)?|\w*crypt\w*|cipher|aes|hmac|ssh|gpg|pgp|master|root|admin|account|subscription|session|client|consumer|app|service|deploy|shared)$/;
+/** The keys of data, and of no lock. */
+const DATA_KEY = /^(?:sort|partition|cache|primary|foreign|row|group|index|range|shard|routing|order|lookup) keys?$/;
 
 /** Such as SORT_KEY=description. */
 function isHarmlessKey(name: string, value: string): boolean {
   const words = wordsOfName(name) ?? [];
-  const isTelling = (word: string): boolean => SECRET_WORD.test(word) || KEY_KIND.test(word) || word === 'pwd';
-  return !words.some((word) => !/^keys?$/.test(word) && isTelling(word)) && isOrdinaryValue(value);
+  return (
+    DATA_KEY.test(words.slice(-2).join(' ')) && !isSecretName(words.slice(0, -1).join('_')) && isOrdinaryValue(value)
+  );
 }
 
 /** A password may hold a slash. Digits and a slash are a port and a path. */
