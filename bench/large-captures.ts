@@ -46,6 +46,19 @@ const scrolling = (step: string): string => `(async () => {
   return blank;
 })()`;
 
+/** The list shows its nearest rows until those of the new place have come. This is the longest wait for them. */
+const JUMP_WAITS = `(async () => {
+  const grid = ${GRID}, count = Number(grid.ariaRowCount);
+  let longest = 0;
+  for (let jump = 1; jump <= 20; jump++) {
+    const share = (jump * 0.618) % 1, began = performance.now();
+    grid.scrollTop = (grid.scrollHeight - grid.clientHeight) * share;
+    ${until(`Math.abs(${ROW}.ariaRowIndex - count * share) < 60`)}
+    longest = Math.max(longest, performance.now() - began);
+  }
+  return longest;
+})()`;
+
 async function measure(ui: AppWindow, file: string): Promise<Record<string, Sample>> {
   const clear = (): Promise<unknown> => ui.page.evaluate(timed(type(FILTER, ''), until(`!${element(COUNT)}`)));
   await settled(ui);
@@ -67,9 +80,12 @@ async function measure(ui: AppWindow, file: string): Promise<Record<string, Samp
   await clear();
   const common = await sample(ui, filtering('warehouse'));
   await clear();
+  const foreign = await sample(ui, filtering('zürich'));
+  await clear();
   await ui.field('Filter').blur();
   const wheel = await sample(ui, scrolling('grid.scrollTop + 120'));
   const jumps = await sample(ui, scrolling('grid.scrollHeight * ((frame * 0.618) % 1)'));
+  const arrival = await sample(ui, JUMP_WAITS);
   const peak = { took: (await settled(ui)) - idle.bytes, stall: 0 };
   return {
     peak,
@@ -80,6 +96,8 @@ async function measure(ui: AppWindow, file: string): Promise<Record<string, Samp
     common,
     wheel,
     jumps,
+    arrival,
+    foreign,
     memory: { took: (await usageOf(ui)).bytes - idle.bytes, stall: 0 },
   };
 }
@@ -96,9 +114,9 @@ export async function benchLargeCaptures(scratch: string): Promise<void> {
           timeCommand([electron, '-e', BARE_PARSE, file], 'ms for', { ELECTRON_RUN_AS_NODE: '1' }).stdout,
         ),
       () => timeCommand(['grep', '-ci', RARE_WORD, file], '1').took,
-      () => timeCommand(['grep', '-ci', 'warehouse', file], '\n').took,
+      ...['warehouse', 'zürich'].map((word) => () => timeCommand(['grep', '-ci', word, file], '\n').took),
     ]);
-    const [parse, grepRare, grepCommon] = floors.map(median) as [number, number, number];
+    const [parse, grepRare, grepCommon, grepForeign] = floors.map(median) as [number, number, number, number];
     const of = (key: string): number => median(runs!.map((run) => run[key]!.took));
     const beside = (key: string, floor: number): string =>
       `${milliseconds(of(key))} (${ratio(of(key), floor)} ${milliseconds(floor)})`;
@@ -109,7 +127,9 @@ export async function benchLargeCaptures(scratch: string): Promise<void> {
       milliseconds(of('field')),
       beside('rare', grepRare),
       beside('common', grepCommon),
+      beside('foreign', grepForeign),
       `${of('wheel')}; ${of('jumps')}`,
+      milliseconds(of('arrival')),
       longestStall(runs!.flatMap((run) => Object.values(run))),
       `${megabytes(of('peak'))}; ${megabytes(of('memory'))}`,
     ]);
@@ -121,7 +141,9 @@ export async function benchLargeCaptures(scratch: string): Promise<void> {
     'Filter by fields',
     'Search, one match (against grep)',
     'Search, many matches (against grep)',
+    'Search, many matches, not ASCII (against grep)',
     'Frames of 120 with a blank row: scrolling; jumping',
+    'Longest wait for the rows of a jump',
     'Longest stall',
     'Memory above idle: while the rules run; after',
   ];

@@ -15,7 +15,7 @@ import {
   settled,
   usageOf,
 } from './tapline-window.ts';
-import { ECHO, textOf } from './work.ts';
+import { ECHO, STRUCTURE, textOf } from './work.ts';
 
 const RUN = click(element('[aria-label=Run]'));
 const OUTCOME = '[aria-label=Outcome]';
@@ -48,6 +48,22 @@ async function hugeResult(ui: AppWindow): Promise<string[][]> {
   ];
 }
 
+/** The rules read a result after it shows, on the thread that also answers the window's questions. */
+async function afterStructure(ui: AppWindow): Promise<string[][]> {
+  await fillIn(ui, STRUCTURE);
+  await ui.page.evaluate(timed(RUN, until(shows(OUTCOME, 'row 1'))));
+  const { took } = await sample(
+    ui,
+    `(async () => {
+      let longest = 0;
+      for (const end = performance.now() + 4000; performance.now() < end; await new Promise((resolve) => setTimeout(resolve, 10)))
+        longest = Math.max(longest, await ${timed(invoke('validate', '{}', '{}'), ';')});
+      return longest;
+    })()`,
+  );
+  return [["The worker's slowest answer after a 10 MB structured result", milliseconds(took)]];
+}
+
 async function manyServers(ui: AppWindow): Promise<string[][]> {
   await fillIn(ui, ECHO);
   await settled(ui);
@@ -70,7 +86,7 @@ async function manyServers(ui: AppWindow): Promise<string[][]> {
   return [
     [`${SERVERS} servers, started`, milliseconds(started.took), longestStall([started])],
     [
-      'A click while 19 of them send 5,000 logs each',
+      'A click just after 19 of them are asked for 5,000 logs each',
       milliseconds(busy.took),
       longestStall([busy]),
       megabytes((await usageOf(ui)).bytes - idle.bytes),
@@ -150,6 +166,7 @@ export async function benchLoad(scratch: string): Promise<void> {
   const rows: string[][] = [];
   for (const [name, work] of Object.entries({
     '200 MB': hugeResult,
+    structured: afterStructure,
     servers: manyServers,
     tap: busyTap,
     idle: idleWindow,

@@ -61,6 +61,7 @@ async function keystrokes(page: Page, filter: string): Promise<Sample> {
   await page.locator(filter).focus();
   await page.evaluate(TIME_KEYS);
   await page.keyboard.type('tool_4321', { delay: 150 });
+  await page.getByText('tool_4321', { exact: true }).first().waitFor();
   const times = await page.evaluate<number[]>('keyTimes');
   return { took: median(times), stall: Math.max(...times) };
 }

@@ -4,7 +4,7 @@ import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Secrets } from '../../shared/secrets/masker.ts';
 import { bundled } from './bundled.ts';
 import type { PackedDigest, WireLine } from './capture/digest.ts';
-import { collectGarbage } from './garbage.ts';
+import { collectIfWorthwhile } from './garbage.ts';
 import type { WorkerEvents, WorkerMethods } from './worker.ts';
 
 /** Chunks that hold nothing but this line move to the worker instead of being copied. Our own are still being sent. */
@@ -14,12 +14,10 @@ function movable({ chunks, from }: WireLine): ArrayBuffer[] {
     .map(({ buffer }) => buffer as ArrayBuffer);
 }
 
-const WORTH_COLLECTING_BYTES = 30_000_000;
 const CLEAN_AFTER_MS = 3000;
 
 export class Background {
   private current: BirpcReturn<WorkerMethods, WorkerEvents> | undefined;
-  private handedOver = 0;
   private cleaning: NodeJS.Timeout | undefined;
 
   constructor(private readonly events: WorkerEvents) {}
@@ -30,16 +28,9 @@ export class Background {
 
   async digest(line: WireLine, secrets: Secrets): Promise<PackedDigest> {
     const packed = await this.worker.digest(line, secrets);
-    this.handedOver += packed.records.length;
     clearTimeout(this.cleaning);
-    if (this.handedOver > WORTH_COLLECTING_BYTES)
-      this.cleaning = setTimeout(() => this.clean(), CLEAN_AFTER_MS).unref();
+    this.cleaning = setTimeout(collectIfWorthwhile, CLEAN_AFTER_MS, 0).unref();
     return packed;
-  }
-
-  private clean(): void {
-    this.handedOver = 0;
-    collectGarbage();
   }
 
   private start(): BirpcReturn<WorkerMethods, WorkerEvents> {

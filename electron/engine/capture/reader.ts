@@ -61,8 +61,6 @@ export class CaptureReader {
   readonly recordsStart: number;
   /** Everything before this is indexed. */
   offset: number;
-  /** Of the records that were loaded, as a measure of the garbage that they leave. */
-  bytesRead = 0;
   private endsMidRecord = false;
   private hasCutMark = false;
   private handshake: { row?: number; identity?: Identity } = {};
@@ -126,10 +124,12 @@ export class CaptureReader {
     return this.keep(place, record, textOf(record));
   }
 
-  /** Lets go of the large records, but for one that is on screen. */
-  release(shown?: number): void {
+  /** Lets go of the large records, but for one that is on screen. Returns about how many bytes that frees. */
+  release(shown?: number): number {
     const offset = shown === undefined ? undefined : this.timeline.entries.offset.get(shown);
-    for (const key of this.kept.keys()) if (key !== offset) this.kept.delete(key);
+    let freed = 0;
+    for (const [key, { text }] of this.kept) if (key !== offset && this.kept.delete(key)) freed += text.length;
+    return freed;
   }
 
   /** The one message of a frame that an entry stands for. */
@@ -195,7 +195,6 @@ export class CaptureReader {
 
   private keep(place: Place, record: CaptureRecord, text: string, span: JsonSpan = JsonSpan.of(text)): Loaded {
     const loaded = { record, text, span };
-    this.bytesRead += place.length;
     if (place.length > LARGE_RECORD_BYTES) this.kept.set(place.offset, loaded);
     else if (this.recent.unshift({ offset: place.offset, loaded }) > RECENT_RECORDS) this.recent.pop();
     if (this.kept.size > KEPT_LARGE_RECORDS) this.kept.delete(this.kept.keys().next().value!);

@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StepDetail, StepPage, StepQuery } from '../../../shared/api/replay.ts';
 import { asJUnit } from '../../../shared/replay/report.ts';
+import { collectIfWorthwhile } from '../garbage.ts';
 import type { OpenViews } from '../view/open-views.ts';
+import { SLICE_MS } from '../view/time-slices.ts';
 import { type Choice, Comparison, type PlannedStep } from './comparison.ts';
 import { diffCaptures } from './diff.ts';
 import { baselineProblem, reported } from './reported.ts';
@@ -21,12 +23,18 @@ export interface ReplayJobs {
   clearReplay(path: string): void;
 }
 
-const SLICE_MS = 8;
+const PREVIEW_KEPT_MS = 20_000;
+const STEP_BYTES = 200;
 
 export function replayJobs(views: OpenViews): ReplayJobs {
   const runs = new Map<string, { list: StepList; capture: string }>();
   /** The steps of the capture last looked at, before any run. */
   let preview: { key: string; list: StepList } | undefined;
+  const forgetting = setTimeout(() => {
+    const released = (preview?.list.comparison.steps.length ?? 0) * STEP_BYTES;
+    preview = undefined;
+    collectIfWorthwhile(released);
+  }, PREVIEW_KEPT_MS).unref();
   const scriptOf = (path: string): Script => new Script(() => views.get(path).reader);
   const listOf = (path: string): StepList => {
     const run = runs.get(path);
@@ -34,6 +42,7 @@ export function replayJobs(views: OpenViews): ReplayJobs {
     const script = scriptOf(path);
     const key = `${script.reader.offset} ${path}`;
     if (preview?.key !== key) preview = { key, list: new StepList(new Comparison(script, script)) };
+    forgetting.refresh();
     return preview.list;
   };
   const begin = async (path: string, capture: string): Promise<Comparison> => {

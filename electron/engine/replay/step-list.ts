@@ -14,6 +14,8 @@ import type { Step } from './script.ts';
 
 const SHOWN_LENGTH = 20_000;
 const SHOWN_CHANGES = 200;
+/** The filter reaches the others. */
+const MAX_WRITERS = 300;
 
 /** JSON in text is shown as it is compared: by its structure. */
 function unfolded(json: string): string {
@@ -39,7 +41,10 @@ export class StepList {
       this.matched = {
         filter,
         indexes,
-        writers: [...new Set(names.map(({ method, subject }) => (method === 'tools/call' ? subject : method)))],
+        writers: [...new Set(names.map(({ method, subject }) => (method === 'tools/call' ? subject : method)))].slice(
+          0,
+          MAX_WRITERS,
+        ),
       };
     }
     const results = new Map(

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import type { CaptureQueries } from '../../../shared/capture/view.ts';
 import type { Silence } from '../../../shared/rules/findings.ts';
 import { CaptureReader } from '../capture/reader.ts';
-import { collectGarbage } from '../garbage.ts';
+import { collectIfWorthwhile } from '../garbage.ts';
 import { CaptureView } from './capture-view.ts';
 import { Pacer } from './pacer.ts';
 import { SLICE_MS } from './time-slices.ts';
@@ -12,7 +12,6 @@ const FLOOD_ENTRIES = 200;
 const QUIET_MS = 1000;
 /** A result that is not scrolled for this long is read again when it is. */
 const SHOWN_KEPT_MS = 60_000;
-const WORTH_COLLECTING_BYTES = 20_000_000;
 const CHECK_PAUSE_MS = 250;
 const MAX_VIEWS = 32;
 const MAX_IDLE_ENTRIES = 1_000_000;
@@ -118,11 +117,8 @@ export class OpenViews {
     clearTimeout(open.cleaning);
     open.cleaning = setTimeout(() => {
       const { reader, shown } = open.view;
-      reader.release(ms === QUIET_MS ? shown : undefined);
-      if (reader.bytesRead < WORTH_COLLECTING_BYTES) return;
-      collectGarbage();
+      collectIfWorthwhile(reader.release(ms === QUIET_MS ? shown : undefined));
       if (ms === QUIET_MS && shown !== undefined) this.cleanAfter(SHOWN_KEPT_MS, open);
-      else reader.bytesRead = 0;
     }, ms);
   }
 

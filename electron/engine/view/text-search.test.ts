@@ -21,11 +21,29 @@ function found(texts: string[], word: string) {
   return texts.map((_, row) => search.has(row));
 }
 
-const WORDS = ['next', 'raw', 'server', 'ext', '001b', 'base64', 'tab'];
+const WORDS = ['next', 'raw', 'server', 'ext', '001b', 'base64', 'tab', 'привет', 'größe', '東京'];
 const text = fc
-  .array(fc.constantFrom(...WORDS, 'NEXT', '\n', '\t', 'ab', '\x1b', '"', ',', ',"raw":"', '\\', 'é', ' '), {
-    maxLength: 8,
-  })
+  .array(
+    fc.constantFrom(
+      ...WORDS,
+      'NEXT',
+      'ПРИВЕТ',
+      'Größe',
+      '\n',
+      '\t',
+      'ab',
+      '\x1b',
+      '"',
+      ',',
+      ',"raw":"',
+      '\\',
+      'é',
+      ' ',
+    ),
+    {
+      maxLength: 8,
+    },
+  )
   .map((parts) => parts.join(''));
 
 test("a word is found in a record's text, and never in its other fields or its escapes", () => {
@@ -44,4 +62,13 @@ test('the same holds in a large record, wherever its pieces are cut', () => {
     }),
     { numRuns: 150 },
   );
+});
+
+test('a word is found where JSON or a URL has escaped it', () => {
+  const texts = [
+    String.raw`{"a":"\u0413\u0443\u0441\u044C"}`,
+    'q=%D0%B3%D1%83%D1%81%D1%8C',
+    String.raw`{"a":"\u0433\u0443\u0441"}`,
+  ];
+  expect(found(texts, 'гусь')).toEqual([true, true, false]);
 });

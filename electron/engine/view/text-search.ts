@@ -5,46 +5,58 @@ import { spellingsOf } from '../../../shared/json/spellings.ts';
 import { type CaptureReader, textOf } from '../capture/reader.ts';
 
 const SLICE_BYTES = 100_000;
-/** Also the longest part of a text that is looked for before parsing. */
-const OVERLAP_BYTES = 200;
+const MAX_PLAIN_LETTERS = 24;
+/** Room for that many letters, however they are escaped. */
+const OVERLAP_BYTES = 1000;
 const RAW_FIELD = ',"raw":"';
 
 /** A quote inside a string is escaped, so a comma and a quote begin a field. A match just after a backslash may be part of an escape. */
 function isInPayload(slice: string, start: number, at: number): boolean {
   const field = slice.lastIndexOf(',"', at);
-  if (field < start || !slice.startsWith(RAW_FIELD, field) || at < field + RAW_FIELD.length || slice[at] === '"')
-    return false;
+  if (field < start || !slice.startsWith(RAW_FIELD, field) || at < field + RAW_FIELD.length) return false;
   for (let before = at - 5; before < at; before++)
     if (slice[before] === '\\' && (before === at - 1 || slice[before + 1] === 'u')) return false;
   return true;
 }
 
+const casesOf = (char: string): string[] => [...new Set([char, char.toLowerCase(), char.toUpperCase()])];
+
+/** A letter as it may stand in the file, read one byte a character: in UTF-8, in JSON's escapes, or as in a URL. */
+function inFile(char: string): string {
+  if (char < '\x80') return `[${casesOf(char).join('')}]`;
+  // The file doubles each backslash of the payload.
+  return `(?:${casesOf(char).map(spellingsOf).join('|').replaceAll('{1,7}', '{1,14}')})`;
+}
+
 export class TextSearch {
   private readonly hits = new Column(Uint8Array);
   private searched = 0;
+  /** The latest candidate is the whole text. */
+  private isCandidateSure = false;
   private readonly exact: RegExp;
-  /** A part of the text that no serialiser escapes, to pass over most records without parsing them. */
+  /** The longest word of the text, to pass over most records without parsing them. */
   private readonly plain: RegExp | undefined;
   /** The text is all plain, so that finding that part may settle it. */
   private readonly isPlain: boolean;
+  private readonly plainBytes: number;
 
   constructor(
     private readonly reader: CaptureReader,
     text: string,
   ) {
     // An escaped letter has its case in its digits, which the i flag cannot fold.
-    const cases = (char: string): string =>
-      [...new Set([char, char.toLowerCase(), char.toUpperCase()])].map(spellingsOf).join('|');
+    const cases = (char: string): string => casesOf(char).map(spellingsOf).join('|');
     this.exact = new RegExp(
       Array.from(text, (char) => (/[a-z\d]/i.test(char) ? char : `(?:${cases(char)})`)).join(''),
       'i',
     );
-    const longest = text
-      .match(/[a-z\d]+/gi)
-      ?.toSorted((a, b) => b.length - a.length)[0]
-      ?.slice(0, OVERLAP_BYTES);
-    this.isPlain = longest === text;
-    this.plain = longest ? new RegExp(`${longest}|"base64"`, 'gi') : undefined;
+    const [longest = ''] = (text.match(/[\p{L}\p{N}]+/gu) ?? []).toSorted(
+      (a, b) => Buffer.byteLength(b) - Buffer.byteLength(a),
+    );
+    const letters = Array.from(longest).slice(0, MAX_PLAIN_LETTERS);
+    this.plainBytes = Buffer.byteLength(letters.join(''));
+    this.isPlain = letters.join('') === text;
+    this.plain = longest ? new RegExp(`${letters.map(inFile).join('')}|"base64"`, 'g') : undefined;
   }
 
   get isDone(): boolean {
@@ -89,7 +101,7 @@ export class TextSearch {
       if (candidate === Infinity) break;
       const end = endOf(entry) - base;
       if (candidate >= end) continue;
-      if (this.isPlain && isInPayload(slice, start, candidate)) this.hits.set(entries.row.get(entry), 1);
+      if (this.isCandidateSure && isInPayload(slice, start, candidate)) this.hits.set(entries.row.get(entry), 1);
       else this.check(entry, slice.slice(start, end));
     }
   }
@@ -107,7 +119,7 @@ export class TextSearch {
       // In a later piece, a match with no field before it is still inside the payload, which is all that is large.
       const known = at === 0 || !pieceAt(0).includes(RAW_FIELD) ? '' : RAW_FIELD;
       const isSure =
-        this.isPlain && (at === 0 || candidate > 5) && isInPayload(known + piece, 0, known.length + candidate);
+        this.isCandidateSure && (at === 0 || candidate > 5) && isInPayload(known + piece, 0, known.length + candidate);
       return isSure ? this.hits.set(timeline.entries.row.get(entry), 1) : this.check(entry);
     }
   }
@@ -115,7 +127,12 @@ export class TextSearch {
   private nextCandidate(slice: string, from: number): number {
     if (!this.plain) return from;
     this.plain.lastIndex = from;
-    return this.plain.exec(slice)?.index ?? Infinity;
+    if (!this.plain.test(slice)) return Infinity;
+    const end = this.plain.lastIndex;
+    const isBinary = slice[end - 1] === '"';
+    this.isCandidateSure = this.isPlain && !isBinary;
+    // Asking for the match itself would cost more than finding it. An escaped one only starts earlier.
+    return isBinary ? end - 1 : end - this.plainBytes;
   }
 
   private check(entry: number, line?: string): void {

@@ -10,16 +10,17 @@ export function visitStrings(root: unknown, pointer: string, visit: (text: strin
   const at = (): string => path.reduce<string>(childPointer, pointer);
   let budget = MAX_CHARACTERS;
   const descend = (key: string | number, value: unknown): void => {
+    if (budget <= 0) return;
     path.push(key);
     walk(value);
     path.pop();
   };
   const walk = (value: unknown): void => {
-    if (budget <= 0 || path.length > MAX_DEPTH) return;
+    if (path.length > MAX_DEPTH) return;
     if (typeof value === 'string') {
       visit(value.slice(0, budget), at);
       budget -= value.length;
-    } else if (Array.isArray(value)) value.forEach((item, index) => descend(index, item));
+    } else if (Array.isArray(value)) for (let index = 0; index < value.length; index++) descend(index, value[index]);
     else if (isObject(value)) {
       const binary = value.type === 'image' || value.type === 'audio' ? 'data' : 'blob';
       for (const key of Object.keys(value)) if (key !== binary) descend(key, value[key]);
