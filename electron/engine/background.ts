@@ -14,6 +14,8 @@ function movable({ chunks, from }: WireLine): ArrayBuffer[] {
     .map(({ buffer }) => buffer as ArrayBuffer);
 }
 
+/** Left to itself, V8 lets short-lived garbage take more room than the index of a million records. */
+const YOUNG_HEAP_MB = 24;
 const CLEAN_AFTER_MS = 3000;
 
 export class Background {
@@ -34,7 +36,7 @@ export class Background {
   }
 
   private start(): BirpcReturn<WorkerMethods, WorkerEvents> {
-    const thread = new Worker(bundled('worker.cjs'));
+    const thread = new Worker(bundled('worker.cjs'), { resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } });
     const rpc = createBirpc<WorkerMethods, WorkerEvents>(this.events, {
       post: (message) => thread.postMessage(message, message.m === 'digest' ? movable(message.a[0]) : []),
       on: (listener) => thread.on('message', listener),

@@ -12,7 +12,7 @@ function collectGarbage(): void {
   (collect ??= vm.runInNewContext('gc') as (options: object) => void)(THOROUGH);
 }
 
-const WORTH_COLLECTING_BYTES = 30_000_000;
+const WORTH_COLLECTING_BYTES = 15_000_000;
 let keptBytes = 0;
 
 function heldBytes(): number {

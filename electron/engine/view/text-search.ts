@@ -56,7 +56,10 @@ export class TextSearch {
     const letters = Array.from(longest).slice(0, MAX_PLAIN_LETTERS);
     this.plainBytes = Buffer.byteLength(letters.join(''));
     this.isPlain = letters.join('') === text;
-    this.plain = longest ? new RegExp(`${letters.map(inFile).join('')}|"base64"`, 'g') : undefined;
+    // The i flag is quicker than classes, but would fold the bytes of UTF-8 too.
+    const [pattern, flags] =
+      this.plainBytes === letters.length ? [letters.join(''), 'gi'] : [letters.map(inFile).join(''), 'g'];
+    this.plain = longest ? new RegExp(`${pattern}|"base64"`, flags) : undefined;
   }
 
   get isDone(): boolean {
