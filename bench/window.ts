@@ -13,7 +13,7 @@ import { ECHO, floorCommand, LOGS, PROGRESS, STRUCTURE, textOf, timeCommand, typ
 
 type Way = () => Promise<Sample>;
 
-const RUNS = 5;
+const RUNS = 3;
 /** Both get this long to finish starting before a click is timed. */
 const REST_MS = 700;
 const LATER_CLICKS = 11;
@@ -153,8 +153,7 @@ export async function benchWindow(scratch: string): Promise<void> {
 
   const rows: string[][] = [];
   for (const [name, ways] of Object.entries(work).filter(([one]) => isWanted(one))) {
-    // ALONE=1 leaves the Inspector out, for tuning.
-    const samples = await inTurns(RUNS, process.env.ALONE ? ways.with(1, async () => ({ took: NaN, stall: 0 })) : ways);
+    const samples = await inTurns(RUNS, ways);
     const [tapline, peer, bare] = samples.map((one) => median(one.map(({ took }) => took))) as [
       number,
       number,
