@@ -49,10 +49,11 @@ export class BodyLog {
     if (this.hasEnded) return;
     this.hasEnded = true;
     this.tape.later((t) => {
-      this.t = t;
+      // A body's end is noticed only after it has been passed on, and the other side may have run by then.
+      if (this.events || this.size === 0) this.t = t;
       this.decoder?.destroy();
       if (!this.flaw) this.events?.end();
-      this.listener.onEnd(this.chunks.splice(0), t, this.flaw);
+      this.listener.onEnd(this.chunks.splice(0), this.t, this.flaw);
     });
   }
 

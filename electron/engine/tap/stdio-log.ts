@@ -55,7 +55,8 @@ export class StdioLog {
       (message) => tape.event(CONN, 'warning', message),
     );
     this.readers.push(reader);
-    stream.on('data', (chunk: Buffer) => tape.later((t) => reader.push(chunk, t), chunk.length));
+    // The time is taken before the chunk is passed on, since the other side may then run first.
+    stream.prependListener('data', (chunk: Buffer) => tape.later((t) => reader.push(chunk, t), chunk.length));
     stream.on('end', () => tape.later(() => reader.end()));
   }
 
