@@ -7,6 +7,8 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   workers: 2,
+  // Launching Electron can fail for reasons outside the app. A test that needs its retry is listed as flaky.
+  retries: 1,
   forbidOnly: true,
   reporter: 'list',
 });
