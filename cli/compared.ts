@@ -16,6 +16,8 @@ export interface ReportFlags {
   format?: 'text' | 'json' | 'junit';
 }
 
+export const formatOf = ({ format, json }: ReportFlags): ReportFlags['format'] => format ?? (json ? 'json' : 'text');
+
 export function checkIgnored({ ignore = [] }: ReportFlags): void {
   const problem = ignore.map(ignoreProblem).find(Boolean);
   if (problem) throw new UsageError(problem);
@@ -32,7 +34,7 @@ export async function scriptAt(file: string): Promise<Script> {
 
 export function printComparison(comparison: Comparison, command: string, file: string, flags: ReportFlags): Totals {
   const steps = reported(comparison, flags.ignore ?? []);
-  const format = flags.format ?? (flags.json ? 'json' : 'text');
+  const format = formatOf(flags);
   if (format === 'json') printJson(asJson(steps));
   else print(format === 'junit' ? asJUnit(steps, `tapline ${command}`, file) : asText(steps));
   return totalsOf(steps);

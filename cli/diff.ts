@@ -1,6 +1,6 @@
 import { Comparison } from '../electron/engine/replay/comparison.ts';
 import { diffCaptures } from '../electron/engine/replay/diff.ts';
-import { checkIgnored, printComparison, type ReportFlags, scriptAt } from './compared.ts';
+import { checkIgnored, formatOf, printComparison, type ReportFlags, scriptAt } from './compared.ts';
 import { EXIT, type ExitCode, print } from './output.ts';
 
 export async function diff(first: string, second: string, flags: ReportFlags): Promise<ExitCode> {
@@ -8,8 +8,7 @@ export async function diff(first: string, second: string, flags: ReportFlags): P
   const comparison = new Comparison(await scriptAt(first), await scriptAt(second));
   Array.from(diffCaptures(comparison));
   const [one, other] = [comparison.before.reader, comparison.after.reader];
-  const isForPeople = (flags.format ?? (flags.json ? 'json' : 'text')) === 'text';
-  if (isForPeople && !one.header.tap !== !other.header.tap)
+  if (formatOf(flags) === 'text' && !one.header.tap !== !other.header.tap)
     print(
       [...(await import('../electron/engine/host-taps/host-report.ts')).hostComparisonLines(one, other), ''].join('\n'),
     );

@@ -34,3 +34,8 @@ export function syntaxProblem(text: string): string | undefined {
     return (error as SyntaxError).message;
   }
 }
+
+/** A replacer for JSON.stringify, for a text that does not depend on the order of keys. */
+export function sortedKeys(_key: string, value: unknown): unknown {
+  return isObject(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value;
+}

@@ -123,5 +123,6 @@ export function asJUnit(steps: ReportedStep[], suite: string, file: string): str
       message: step.reason ?? plural(differencesOf(step).length, 'difference'),
       text: changeLines(step).join('\n'),
     })),
+    ['failure', 'error', 'skipped'],
   );
 }

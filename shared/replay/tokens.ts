@@ -1,20 +1,14 @@
 /** The words, numbers, dates and ids that a value is made of, and what each looks like. */
 import type { JsonChange } from '../compare/json-changes.ts';
 import type { JsonSpan } from '../json/span.ts';
+import { wordsOfName } from '../secrets/conceal.ts';
 import { MOMENT_PATTERN } from './moments.ts';
 
 export const TOKEN = new RegExp(String.raw`${MOMENT_PATTERN}|\d+\.\d+|\w+(?:-\w+)*`, 'g');
 
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 
-export function wordsOf(name: string): string[] {
-  return (
-    name
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? []
-  );
-}
+export const wordsOf = (name: string): string[] => wordsOfName(name) ?? [];
 
 /** The nearest name on a pointer. Indexes of arrays are passed over. */
 export const keyOf = (pointer: string): string => pointer.split('/').findLast((step) => !/^\d+$/.test(step)) ?? '';

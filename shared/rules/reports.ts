@@ -1,5 +1,6 @@
 /** Findings for people, for programs, for code scanning and for test runners. */
-import { escapeControls, formatCount, oneLine, plural } from '../format.ts';
+import { formatCount, oneLine, plural } from '../format.ts';
+import { junitOf, type TestCase } from '../junit.ts';
 import { countsOf, type Finding, type Group, rankOf } from './findings.ts';
 import { type Level, LEVELS } from './rule.ts';
 
@@ -98,29 +99,14 @@ export function asSarif(checked: Checked): string {
   });
 }
 
-const xml = (text: string): string =>
-  escapeControls(text)
-    .replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd')
-    .replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
-
 /** A case for each rule that fired. Those below the failing level pass, with their findings as output. */
 export function asJUnit({ groups, subject, failOn }: Checked): string {
-  const fails = ({ severity }: Group): boolean => rankOf(severity) <= rankOf(failOn);
-  const cases = groups.map((group) => {
-    const { rule, severity, findings } = group;
-    const text = xml(findings.map((finding) => `${describe(finding)}\nFix: ${finding.fix}`).join('\n'));
-    const body = fails(group)
-      ? `<failure type="${severity}" message="${xml(rule.title)}">${text}</failure>`
-      : `<system-out>${text}</system-out>`;
-    return `<testcase classname="${xml(subject)}" name="${rule.id} (${severity})">${body}</testcase>`;
-  });
-  if (cases.length === 0) cases.push(`<testcase classname="${xml(subject)}" name="no findings"/>`);
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    '<testsuites>',
-    `<testsuite name="tapline check" tests="${cases.length}" failures="${groups.filter(fails).length}">`,
-    ...cases,
-    '</testsuite>',
-    '</testsuites>',
-  ].join('\n');
+  const cases = groups.map(({ rule, severity, findings }): TestCase => ({
+    name: `${rule.id} (${severity})`,
+    outcome: rankOf(severity) <= rankOf(failOn) ? 'failure' : undefined,
+    type: severity,
+    message: rule.title,
+    text: findings.map((finding) => `${describe(finding)}\nFix: ${finding.fix}`).join('\n'),
+  }));
+  return junitOf('tapline check', subject, cases.length > 0 ? cases : [{ name: 'no findings' }], ['failure']);
 }

@@ -1,5 +1,4 @@
 /** Compares a tapped run with one of Tapline's own, and finds the one to compare it with. */
-import { setImmediate } from 'node:timers/promises';
 import type { HostReport } from '../../../shared/api/host-taps.ts';
 import type { CaptureHeader } from '../../../shared/capture/record.ts';
 import { comparisonLines, compareRuns } from '../../../shared/compare/run-compare.ts';
@@ -7,11 +6,11 @@ import { isSameServer, type Run } from '../../../shared/compare/run-facts.ts';
 import { readHeader } from '../capture/header.ts';
 import type { CaptureReader } from '../capture/reader.ts';
 import type { OpenViews } from '../view/open-views.ts';
+import { inSlices } from '../view/time-slices.ts';
 import { readRun } from './read-run.ts';
 
-/** The worker answers other questions between the chunks. */
 export async function runIn(views: OpenViews, capture: string): Promise<Run> {
-  while (views.get(capture).reader.advance()) await setImmediate();
+  await inSlices(() => views.get(capture).reader.advance());
   return readRun(views.get(capture).reader);
 }
 

@@ -1,9 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StepDetail, StepPage, StepQuery } from '../../../shared/api/replay.ts';
 import { asJUnit } from '../../../shared/replay/report.ts';
 import { collectIfWorthwhile } from '../garbage.ts';
 import type { OpenViews } from '../view/open-views.ts';
-import { SLICE_MS } from '../view/time-slices.ts';
+import { inSlices } from '../view/time-slices.ts';
 import { type Choice, Comparison, type PlannedStep } from './comparison.ts';
 import { diffCaptures } from './diff.ts';
 import { baselineProblem, reported } from './reported.ts';
@@ -46,7 +45,7 @@ export function replayJobs(views: OpenViews): ReplayJobs {
     return preview.list;
   };
   const begin = async (path: string, capture: string): Promise<Comparison> => {
-    for (const file of [path, capture]) while (views.get(file).reader.advance()) await nextTurn();
+    for (const file of [path, capture]) await inSlices(() => views.get(file).reader.advance());
     const comparison = new Comparison(scriptOf(path), scriptOf(capture));
     runs.set(path, { list: new StepList(comparison), capture });
     return comparison;
@@ -63,12 +62,8 @@ export function replayJobs(views: OpenViews): ReplayJobs {
       return (run.list.comparison[name] as (...args: unknown[]) => unknown)(...args);
     },
     async diffCaptures(path, other) {
-      let deadline = 0;
-      for (const _ of diffCaptures(await begin(path, other))) {
-        if (performance.now() < deadline) continue;
-        await nextTurn();
-        deadline = performance.now() + SLICE_MS;
-      }
+      const steps = diffCaptures(await begin(path, other));
+      await inSlices(() => !steps.next().done);
     },
     baselineProblem: (path) => baselineProblem(listOf(path).comparison),
     replayReport: (path, name, ignored) => asJUnit(reported(listOf(path).comparison, ignored), 'tapline replay', name),

@@ -1,7 +1,7 @@
 /** What is kept of one server: its settings, its secrets, its login, and whether the user has approved it. */
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { isObject } from '../../../shared/json/value.ts';
+import { sortedKeys } from '../../../shared/json/value.ts';
 import { type Concealed, concealTarget, missingSecrets, revealTarget } from '../../../shared/secrets/conceal.ts';
 import type { Masker, Secrets } from '../../../shared/secrets/masker.ts';
 import type { ServerSettings, Target } from '../../../shared/servers/settings.ts';
@@ -16,10 +16,6 @@ export interface RecordHost {
   keychain?: Keychain;
   storageProblem(text: string): void;
   changed(): void;
-}
-
-function sortedKeys(_key: string, value: unknown): unknown {
-  return isObject(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
 /** Approval is of what would run, so it lapses with any change to the command, its arguments, variables or folder. */

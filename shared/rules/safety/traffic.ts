@@ -1,6 +1,6 @@
 /** What shows only while a server is in use. */
 import { oneLine } from '../../format.ts';
-import { asArray, asObject, isObject, type JsonObject } from '../../json/value.ts';
+import { asArray, asObject, isObject, type JsonObject, sortedKeys } from '../../json/value.ts';
 import { isLaterRound } from '../../protocol/calls.ts';
 import { labelsIn } from '../../secrets/masker.ts';
 import type { Observer, Report, Rule } from '../rule.ts';
@@ -44,13 +44,9 @@ export const watchReplies: Observer =
 const WATCHED_FIELDS = ['title', 'description', 'inputSchema', 'outputSchema', 'annotations'];
 
 /** Some languages write a map's keys in a new order each time. */
-function sortKeys(_key: string, value: unknown): unknown {
-  return isObject(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value;
-}
-
 function fingerprintsOf(tool: JsonObject): string[] {
   try {
-    return WATCHED_FIELDS.map((field) => fingerprint(JSON.stringify(tool[field] ?? null, sortKeys)));
+    return WATCHED_FIELDS.map((field) => fingerprint(JSON.stringify(tool[field] ?? null, sortedKeys)));
   } catch {
     // Nested too deeply to write.
     return [];
