@@ -10,7 +10,10 @@ import { TARGET_IDS } from '../shared/targets/ids.ts';
 import { EXIT, exit, printDiagnosis, warn } from './output.ts';
 import { examples, EXIT_HELP, serverCommand, TARGET_HELP } from './usage/common.ts';
 import { declareExport } from './usage/export.ts';
+import { declareLoad } from './usage/load.ts';
+import { declareMcp } from './usage/mcp.ts';
 import { declareMock } from './usage/mock.ts';
+import { declareProbe } from './usage/probe.ts';
 import { declareReplay } from './usage/replay.ts';
 import { declareTap } from './usage/tap.ts';
 
@@ -104,7 +107,8 @@ ${examples(`show run.tapline --filter 'tool:refund is:error'`, 'show run.tapline
   )
   .action(async (file, flags) => exit(await (await import('./show.ts')).show(file, flags)));
 
-for (const declare of [declareTap, declareReplay, declareMock, declareExport]) declare(program, words);
+for (const declare of [declareTap, declareReplay, declareMock, declareExport, declareProbe, declareLoad, declareMcp])
+  declare(program, words);
 
 addOpenArguments(program)
   .helpCommand(true)

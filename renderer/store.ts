@@ -1,13 +1,23 @@
 /** What the window shows. The engine owns the data; this holds only ids, choices and versions. */
 import { create } from 'zustand';
-import type { AppEvent, AppState, RunPlace, Selection } from '../shared/api.ts';
+import type { AppEvent, AppState, Job, RunPlace, Selection } from '../shared/api.ts';
 import { messageOf } from '../shared/format.ts';
 import { tryParse } from '../shared/json/value.ts';
 import type { ServerSettings } from '../shared/servers/settings.ts';
 import { api, bridge } from './api.ts';
 
 export type CatalogTab = 'tools' | 'resources' | 'prompts';
-export type Tab = 'timeline' | CatalogTab | 'check' | 'replay' | 'stats' | 'host' | 'compose';
+export type Tab =
+  | 'timeline'
+  | CatalogTab
+  | 'check'
+  | 'replay'
+  | 'stats'
+  | 'host'
+  | 'compose'
+  | 'probe'
+  | 'load'
+  | 'agent';
 
 /** The choices made for one server or capture: with each catalog tab, the entry that is open. */
 export interface Place extends Partial<Record<CatalogTab, string>> {
@@ -49,7 +59,8 @@ interface Store {
   cursors: Record<string, Cursor>;
   /** Goes up whenever a capture changes. */
   versions: Record<string, number>;
-  replayVersion: number;
+  /** Goes up whenever a job gets further. */
+  jobVersions: Partial<Record<Job, number>>;
   unrecorded?: Extract<AppEvent, { type: 'unrecorded' }>;
   dialog?: OpenDialog;
   toast?: { text: string; isNews?: boolean; undo?(): void };
@@ -66,7 +77,7 @@ export const useStore = create<Store>(() => ({
   places: {},
   cursors: {},
   versions: {},
-  replayVersion: 0,
+  jobVersions: {},
 }));
 
 const { setState: set, getState: get } = useStore;
@@ -76,6 +87,8 @@ const keyOf = (selection: Selection): string =>
 
 export const usePlace = (): Place => useStore((store) => store.places[keyOf(store.selection)] ?? NEW_PLACE);
 export const useCursor = (path: string): Cursor => useStore((store) => store.cursors[path] ?? NEW_CURSOR);
+
+export const useJobVersion = (job: Job): number => useStore((store) => store.jobVersions[job] ?? 0);
 
 export function setPlace(change: Partial<Place>): void {
   const { places, selection } = get();
@@ -133,7 +146,8 @@ function receive(event: AppEvent): void {
   if (event.type === 'state') set({ app: event.state });
   else if (event.type === 'capture')
     set(({ versions }) => ({ versions: { ...versions, [event.path]: (versions[event.path] ?? 0) + 1 } }));
-  else if (event.type === 'replay') set(({ replayVersion }) => ({ replayVersion: replayVersion + 1 }));
+  else if (event.type === 'progress')
+    set(({ jobVersions: old }) => ({ jobVersions: { ...old, [event.job]: (old[event.job] ?? 0) + 1 } }));
   else if (event.type === 'request') attempt(takeRequest());
   else if (event.type === 'problem') showProblem(event.text);
   else set({ unrecorded: event });

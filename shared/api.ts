@@ -1,10 +1,15 @@
+import type { AgentCommands } from './api/agent.ts';
+import type { McpAppCommands } from './api/apps.ts';
+import type { BreakpointCommands } from './api/breakpoints.ts';
+/** The contract between the engine and the renderer. Electron's IPC and `--browser` both carry it. */
 import type { DocumentCommands } from './api/documents.ts';
 import type { HostTapCommands } from './api/host-taps.ts';
+import type { LoadCommands } from './api/load.ts';
 import type { MockCommands, MockEntry } from './api/mocks.ts';
+import type { ProbeCommands } from './api/probe.ts';
 import type { ReplayCommands } from './api/replay.ts';
 import type { TapCommands, TapEntry } from './api/taps.ts';
 import type { TransferCommands } from './api/transfer.ts';
-/** The contract between the engine and the renderer. Electron's IPC and `--browser` both carry it. */
 import type { CaptureQueries } from './capture/view.ts';
 import type { Difference } from './compare/json-diff.ts';
 import type { Export, ExportFormat } from './hosts/write-config.ts';
@@ -102,11 +107,13 @@ export interface AppState {
   defaultFolder: string;
 }
 
+export type Job = 'replay' | 'probe' | 'load' | 'agent' | 'breakpoints';
+
 export type AppEvent =
   | { type: 'state'; state: AppState }
   | { type: 'capture'; path: string }
-  /** A replay has got further. */
-  | { type: 'replay' }
+  /** A job has got further. Its status says how far. */
+  | { type: 'progress'; job: Job }
   /** Files or a command were given to the app from outside. `takeRequest` has them. */
   | { type: 'request' }
   | { type: 'problem'; text: string }
@@ -270,6 +277,11 @@ export type Commands = AppCommands &
   MockCommands &
   TransferCommands &
   DocumentCommands &
+  McpAppCommands &
+  AgentCommands &
+  LoadCommands &
+  ProbeCommands &
+  BreakpointCommands &
   ReplayCommands;
 
 /** The same queries, each taking the capture's path first. */

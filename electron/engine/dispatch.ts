@@ -4,14 +4,19 @@ import type { Answer, Commands } from '../../shared/api.ts';
 import { STATS_COLUMNS } from '../../shared/capture/stats.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { LIST_NAMES } from '../../shared/protocol/catalog.ts';
+import { agentCommands } from './commands/agent.ts';
 import { appCommands } from './commands/app.ts';
+import { mcpAppCommands } from './commands/apps.ts';
+import { breakpointCommands } from './commands/breakpoints.ts';
 import { callCommands } from './commands/calls.ts';
 import { checkCommands } from './commands/check.ts';
 import { documentCommands } from './commands/documents.ts';
 import { type Handlers, index, text } from './commands/handlers.ts';
 import { hostTapCommands } from './commands/host-taps.ts';
 import { hostCommands } from './commands/hosts.ts';
+import { loadCommands } from './commands/load.ts';
 import { mockCommands } from './commands/mocks.ts';
+import { probeCommands } from './commands/probe.ts';
 import { replayCommands } from './commands/replay.ts';
 import { serverCommands } from './commands/servers.ts';
 import { sessionCommands } from './commands/session.ts';
@@ -59,6 +64,11 @@ export function dispatcherFor(workspace: Workspace): Dispatch {
     ...transferCommands(workspace),
     ...documentCommands(workspace),
     ...replayCommands(workspace),
+    ...mcpAppCommands(workspace),
+    ...agentCommands(workspace),
+    ...loadCommands(workspace),
+    ...probeCommands(workspace),
+    ...breakpointCommands(workspace),
   };
   const run = (method: string, args: unknown[]): unknown => {
     if (Object.hasOwn(commands, method)) {

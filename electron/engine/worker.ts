@@ -12,11 +12,12 @@ import { CheckViews } from './check/check-views.ts';
 import { validate } from './checks.ts';
 import { type DocumentJobs, documentJobs } from './documents/jobs.ts';
 import { type HostTapJobs, hostTapJobs } from './host-taps/jobs.ts';
+import { type ProbeJobs, probeJobs } from './probe/jobs.ts';
 import { type ReplayJobs, replayJobs } from './replay/jobs.ts';
 import { type TransferJobs, transferJobs } from './transfer/jobs.ts';
 import { OpenViews } from './view/open-views.ts';
 
-export interface WorkerMethods extends HostTapJobs, TransferJobs, DocumentJobs, ReplayJobs {
+export interface WorkerMethods extends HostTapJobs, TransferJobs, DocumentJobs, ReplayJobs, ProbeJobs {
   query(path: string, name: keyof CaptureQueries, args: unknown[], silenced: Silence[]): unknown;
   check: CheckViews['summary'];
   checkTool: CheckViews['tool'];
@@ -56,6 +57,7 @@ const engine = createBirpc<WorkerEvents, WorkerMethods>(
     ...transferJobs(views),
     ...documentJobs(views),
     ...replayJobs(views),
+    ...probeJobs(views),
     validate,
     compareRuns(before, after) {
       const [a, b] = [before, after].map(({ capture, t }) => views.whole(capture).resultAt(t));

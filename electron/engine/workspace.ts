@@ -1,7 +1,7 @@
 /** The servers and captures that a window works on, behind either adapter. What it can do with them is in commands/. */
 import os from 'node:os';
 import path from 'node:path';
-import type { AppEvent, AppState, Selection } from '../../shared/api.ts';
+import type { AppEvent, AppState, Job, Selection } from '../../shared/api.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { messageOf } from '../../shared/format.ts';
 import type { Silence } from '../../shared/rules/findings.ts';
@@ -30,6 +30,7 @@ export interface WorkspaceOptions {
 }
 
 const SOON_MS = 50;
+const PROGRESS_PAUSE_MS = 30;
 
 export class Workspace {
   readonly background = new Background({ changed: (file) => this.emit({ type: 'capture', path: file }) });
@@ -43,6 +44,9 @@ export class Workspace {
   readonly mocks = new RunningMocks(() => this.changed());
   /** By the path of the capture that is replayed. */
   readonly replays = new Map<string, WindowReplay>();
+  /** What must end before the servers do, when the app quits. */
+  readonly beforeQuit = new Set<() => unknown>();
+  private readonly dueJobs = new Set<Job>();
   private readonly listeners = new Set<(event: AppEvent) => void>();
   private readonly storageProblems = new Set<string>();
   private request: Promise<{ select?: Selection; error?: string }> | undefined;
@@ -92,6 +96,7 @@ export class Workspace {
       Promise.all(this.servers.all.flatMap(({ drafts, log }) => [drafts.save(), log.history.save()]));
     // Before the stop too, in case the app is killed while it waits.
     await save();
+    await Promise.allSettled(Array.from(this.beforeQuit, async (end) => end()));
     await Promise.all([
       ...this.servers.all.map((server) => server.stop('Tapline is quitting.')),
       ...Array.from(this.replays.values(), (replay) => replay.stop()),
@@ -171,6 +176,16 @@ export class Workspace {
       this.isStateDue = false;
       this.emit({ type: 'state', state: this.state() });
     });
+  }
+
+  /** However often it is called, the window hears of it a few dozen times a second. */
+  progressed(job: Job): void {
+    if (this.dueJobs.has(job)) return;
+    this.dueJobs.add(job);
+    setTimeout(() => {
+      this.dueJobs.delete(job);
+      this.emit({ type: 'progress', job });
+    }, PROGRESS_PAUSE_MS);
   }
 
   private changedSoon(): void {

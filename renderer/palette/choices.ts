@@ -65,7 +65,7 @@ export function appChoices({ servers, captures }: AppState, session: Session | u
     'check',
     'replay',
     'stats',
-    ...(session?.server ? (['compose'] as const) : []),
+    ...(session?.server ? (['compose', 'probe', 'load', 'agent'] as const) : []),
   ] as const;
   return {
     Servers: servers.map(({ id, settings, state }) => ({

@@ -2,7 +2,7 @@ import './replay.css';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
-import { useStore } from '../store.ts';
+import { useJobVersion } from '../store.ts';
 import { Empty } from '../ui/note.tsx';
 import { Split } from '../ui/split.tsx';
 import { useLiveQuery } from '../use-query.ts';
@@ -18,7 +18,7 @@ const PAGE_MARGIN = 50;
 export function ReplayView({ session }: { session: Session }): ReactNode {
   const { path } = session;
   const { filter, onlyChanged, ignored, step } = useSetup(path);
-  const version = useStore((store) => store.replayVersion);
+  const version = useJobVersion('replay');
   const [first, setFirst] = useState(0);
   const start = Math.max(0, first - (first % PAGE_MARGIN) - PAGE_MARGIN);
   const { value, error } = useLiveQuery(

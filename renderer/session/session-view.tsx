@@ -1,5 +1,5 @@
 import './session.css';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { formatCount, plural } from '../../shared/format.ts';
 import type { ListName } from '../../shared/protocol/catalog.ts';
 import { startServer } from '../actions.ts';
@@ -18,11 +18,25 @@ import { Tabs } from '../ui/tabs.tsx';
 import { SessionHeader } from './session-header.tsx';
 import type { Selected, Session } from './session.ts';
 
+const ProbeView = lazy(async () => ({ default: (await import('../probe/probe-view.tsx')).ProbeView }));
+const LoadView = lazy(async () => ({ default: (await import('../load/load-view.tsx')).LoadView }));
+const AgentView = lazy(async () => ({ default: (await import('../agent/agent-view.tsx')).AgentView }));
+
+const SERVER_TABS = [
+  { id: 'compose', name: 'Compose' },
+  { id: 'probe', name: 'Probe' },
+  { id: 'load', name: 'Load' },
+  { id: 'agent', name: 'Agent' },
+] as const;
+
 function View({ tab, session }: { tab: Tab; session: Session }): ReactNode {
   if (tab === 'timeline') return <TimelineView session={session} />;
   if (tab === 'check') return <CheckView session={session} />;
   if (tab === 'replay') return <ReplayView session={session} />;
   if (tab === 'stats') return <StatsView session={session} />;
+  if (tab === 'probe') return <ProbeView key={session.server?.id} session={session} />;
+  if (tab === 'load') return <LoadView key={session.server?.id} session={session} />;
+  if (tab === 'agent') return <AgentView key={session.server?.id} session={session} />;
   if (tab === 'host') return <HostView session={session} />;
   return tab === 'compose' ? <ComposeView session={session} /> : <CatalogView key={tab} tab={tab} session={session} />;
 }
@@ -74,13 +88,19 @@ export function SessionView({
     { id: 'replay', name: 'Replay' },
     { id: 'stats', name: 'Statistics' },
     ...(session?.overview.header.tap ? [{ id: 'host', name: 'Host' } as const] : []),
-    ...(selected.server ? [{ id: 'compose', name: 'Compose' } as const] : []),
+    ...(selected.server ? SERVER_TABS : []),
   ];
   return (
     <CheckContext value={check}>
       <SessionHeader selected={selected} overview={session?.overview} />
       <Tabs label="Views" tabs={tabs} current={tab} onChange={(id) => setPlace({ tab: id })}>
-        {session ? <View tab={tab} session={session} /> : <Placeholder selected={selected} error={error} />}
+        {session ? (
+          <Suspense>
+            <View tab={tab} session={session} />
+          </Suspense>
+        ) : (
+          <Placeholder selected={selected} error={error} />
+        )}
       </Tabs>
       {selected.server && <AskDock server={selected.server} />}
     </CheckContext>

@@ -52,6 +52,15 @@ export type EventName =
   | 'unreadable'
   /** The next request is the replay's own, and no part of what it replays. */
   | 'replay'
+  /** A frame was held or altered, by hand or by a standing rule. */
+  | 'breakpoint'
+  /** The start, a finding or the end of a probe, and of a load run. */
+  | 'probe'
+  | 'load'
+  /** One turn of a model in a dry run. */
+  | 'agent'
+  /** A message between Tapline and an MCP App. */
+  | 'app'
   /** The capture was cut from a longer one. */
   | 'trim'
   /** The user's note on a row, and their name for the capture. Neither is traffic: see `isAnnotation`. */

@@ -7,20 +7,13 @@ import type { Workspace } from '../workspace.ts';
 import { type Handlers, index, text } from './handlers.ts';
 
 const texts = z.array(text);
-const PROGRESS_PAUSE_MS = 30;
 
 export function replayCommands(workspace: Workspace): Handlers<ReplayCommands> {
   const { background, library, servers, replays } = workspace;
   const diffs = new Map<string, ReplayStatus>();
   const statusOf = (path: string): ReplayStatus | undefined => replays.get(path)?.status ?? diffs.get(path);
   const nameOf = (path: string): string => library.get(workspace.checkedCapture(path))!.name;
-  let due: NodeJS.Timeout | undefined;
-  const progressed = (): void => {
-    due ??= setTimeout(() => {
-      due = undefined;
-      workspace.emit({ type: 'replay' });
-    }, PROGRESS_PAUSE_MS);
-  };
+  const progressed = (): void => workspace.progressed('replay');
   const recorded = (capture: string): void => {
     library.update(capture);
     workspace.changed();

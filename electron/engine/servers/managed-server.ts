@@ -116,6 +116,14 @@ export class ManagedServer {
     return this.session;
   }
 
+  /** Waits for a start that is under way, and for its catalog. */
+  async connected(): Promise<LiveSession> {
+    await this.queue;
+    await this.opened;
+    await this.live.listed;
+    return this.live;
+  }
+
   checkStartable(): void {
     const {
       isApproved,

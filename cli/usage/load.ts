@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function declareLoad(_program: Command, _words: string[]): void {}
