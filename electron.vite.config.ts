@@ -1,11 +1,15 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
+/** The notices of what is bundled, which must ship with it. */
+const LICENSES = { fileName: 'licenses.md' };
+
 export default defineConfig({
   // Every Node entry is bundled flat into one folder, and runs on plain Node 20 as well as in Electron.
   main: {
     build: {
       target: 'node20',
+      license: LICENSES,
       externalizeDeps: false,
       rolldownOptions: {
         input: {
@@ -39,6 +43,7 @@ export default defineConfig({
     worker: { format: 'es' },
     build: {
       target: 'chrome130',
+      license: LICENSES,
       minify: true,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 4000,

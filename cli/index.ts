@@ -17,6 +17,9 @@ import { declareProbe } from './usage/probe.ts';
 import { declareReplay } from './usage/replay.ts';
 import { declareTap } from './usage/tap.ts';
 
+// It was set for this process, and would turn a server that is built on Electron into plain Node.
+if (process.versions.electron) delete process.env.ELECTRON_RUN_AS_NODE;
+
 const { own, command: words } = splitAtCommand(process.argv.slice(2));
 const program = new Command('tapline')
   .description('Debug Model Context Protocol servers. With no command, opens the window.')

@@ -73,8 +73,6 @@ async function listen(port: number, options: HttpTapOptions): Promise<void> {
 }
 
 export async function tap(flags: TapFlags, words: string[], stray: string[]): Promise<void> {
-  // It was set for the tap, and would turn a server that is built on Electron into plain Node.
-  if (process.versions.electron) delete process.env.ELECTRON_RUN_AS_NODE;
   const resolved = await findServer(flags, words, stray);
   const { settings } = resolved;
   // A host's own command is passed on as it is, whatever it looks like.

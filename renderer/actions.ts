@@ -2,7 +2,7 @@
 import type { ServerEntry } from '../shared/api.ts';
 import { checkedLink } from '../shared/links.ts';
 import { api } from './api.ts';
-import { attempt, openDialog, select, useStore } from './store.ts';
+import { attempt, openDialog, select, useStore, showToast } from './store.ts';
 import type { MenuAction } from './ui/menu.tsx';
 
 export function startServer(server: ServerEntry): void {
@@ -58,4 +58,8 @@ export function captureActions(path: string): MenuAction[] {
     ['Export…', () => openDialog({ kind: 'export-capture', path })],
     ['Serve as a mock…', () => openDialog({ kind: 'mock', path })],
   ];
+}
+
+export function installCommand(): void {
+  attempt(api.installCommand().then((text) => showToast({ text, isNews: true })));
 }

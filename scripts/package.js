@@ -11,4 +11,4 @@ const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
 const version = execFileSync(electron, ['--print', 'process.versions.electron'], { env, encoding: 'utf8' }).trim();
 const runtime =
   process.platform === 'linux' ? [`-c.electronDist=${path.dirname(electron)}`, `-c.electronVersion=${version}`] : [];
-runWords([...tool('electron-builder'), ...(process.argv.length > 2 ? process.argv.slice(2) : ['--dir']), ...runtime]);
+runWords([...tool('electron-builder'), ...process.argv.slice(2), ...runtime]);

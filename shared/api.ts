@@ -185,6 +185,8 @@ export interface AppCommands {
   /** Returns its full path. */
   openCapture(path: string): string;
   deleteCaptures(paths: string[]): void;
+  /** Puts `tapline` on PATH, and says where. */
+  installCommand(): string;
   /** The JSON Schema of each method's params. */
   protocolSchemas(): Record<string, string>;
   validate(schema: string, json: string): Verdict;

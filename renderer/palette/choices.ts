@@ -1,7 +1,7 @@
 /** Everything that the palette can reach. */
 import type { AppState, ServerEntry } from '../../shared/api.ts';
 import { LISTS } from '../../shared/protocol/catalog.ts';
-import { captureActions, chooseCapture, launchDemo, serverActions } from '../actions.ts';
+import { captureActions, chooseCapture, installCommand, launchDemo, serverActions } from '../actions.ts';
 import { api } from '../api.ts';
 import { openSavedCall } from '../loop/saved-calls.tsx';
 import type { Session } from '../session/session.ts';
@@ -87,6 +87,7 @@ export function appChoices({ servers, captures }: AppState, session: Session | u
         label: `Capture: ${label.replace('…', '')}`,
         run,
       })),
+      { label: 'Install the tapline command', run: installCommand },
       { label: 'Clean up captures', run: () => openDialog({ kind: 'cleanup' }) },
       ...ordered.flatMap((server) =>
         serverActions(server).map(([label, run]) => ({

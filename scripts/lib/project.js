@@ -49,6 +49,11 @@ export function ensureInstalled() {
 /** @type {() => void} */
 export function ensureBuilt() {
   ensureInstalled();
+  build();
+}
+
+/** @type {() => void} */
+export function build() {
   whenChanged('out/.built', SOURCES, () => {
     console.error('Building…');
     runWords([...tool('electron-vite'), 'build', '--logLevel', 'warn']);

@@ -24,6 +24,7 @@ export function appCommands(workspace: Workspace): Handlers<AppCommands> {
     openLink: [z.tuple([text]), (url) => options.openLink?.(checkedLink(url))],
     openCapture: [z.tuple([text]), (file) => workspace.openCapture(file)],
     deleteCaptures: [z.tuple([z.array(text)]), deleteCaptures],
+    installCommand: [z.tuple([]), async () => (await import('../install/path-command.ts')).installCommand()],
     protocolSchemas: [z.tuple([]), () => background.worker.protocolSchemas()],
     validate: [z.tuple([text, json]), (schema, value) => background.worker.validate(schema, value)],
   };

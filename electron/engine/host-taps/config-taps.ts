@@ -10,10 +10,11 @@ import { editDiff, withTap, withTapUndone } from '../../../shared/hosts/tap-edit
 import { launchFieldsOf, tapIn } from '../../../shared/hosts/tapped-entry.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import { concealTarget } from '../../../shared/secrets/conceal.ts';
+import { keepRuntime, runtimeCopy } from '../install/runtime.ts';
 import { findConfigFiles, loadConfig, projectOf } from '../servers/configs.ts';
 import { backupOf, dropBackup, keepBackup, tappedFiles } from './backups.ts';
 import { ConfigFile } from './config-file.ts';
-import { keepRuntime, runtimeCopy, tapLaunch } from './tap-launch.ts';
+import { tapLaunch } from './tap-launch.ts';
 
 /** An entry of a config, and the folder that Tapline was started in. */
 export interface EntryPlace {

@@ -1,51 +1,15 @@
-/** How a host starts the tap with no PATH and no Node of its own: on the runtime that Tapline is running on. */
-import { execFile } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
-import { promisify } from 'node:util';
 import type { TapLaunch } from '../../../shared/hosts/tap-edit.ts';
-import { bundled } from '../bundled.ts';
-import { dataFolder, ensureFolder } from '../data-folder.ts';
-import { VERSION } from '../version.ts';
-
-/**
- * An AppImage is mounted only while it runs, and its launcher needs a shell and changes PATH.
- * So the tap runs from a copy of the mount.
- */
-export function runtimeCopy(): { from: string; to: string } | undefined {
-  const { APPIMAGE, APPDIR } = process.env;
-  const isMounted = APPIMAGE && APPDIR && process.execPath.startsWith(path.join(APPDIR, path.sep));
-  return isMounted ? { from: APPDIR, to: dataFolder('runtime', VERSION) } : undefined;
-}
-
-export async function keepRuntime(): Promise<void> {
-  const copy = runtimeCopy();
-  if (!copy || fs.existsSync(copy.to)) return;
-  const partial = fs.mkdtempSync(path.join(ensureFolder(path.dirname(copy.to)), 'partial-'));
-  // Electron's own fs would take app.asar for a folder.
-  const run = promisify(execFile);
-  try {
-    await run('cp', ['-RP', `${copy.from}/.`, partial]);
-    fs.renameSync(partial, copy.to);
-  } finally {
-    await run('rm', ['-rf', partial]);
-  }
-}
-
-function lasting(file: string): string {
-  if (file.includes('/AppTranslocation/'))
-    throw new Error('macOS is running Tapline from a temporary place. Move it to Applications, and open it again.');
-  const copy = runtimeCopy();
-  return copy ? path.join(copy.to, path.relative(copy.from, file)) : file;
-}
+import { dataFolder } from '../data-folder.ts';
+import { ownCommand } from '../install/runtime.ts';
 
 export function tapLaunch(name: string, host: string): TapLaunch {
   // A host would expand a variable in a label.
   const label = (text: string): string => text.replace(/[$%]|^[-~]/g, '_');
+  const { command, script, env } = ownCommand();
   return {
-    command: lasting(process.execPath),
-    args: [lasting(bundled('cli.cjs')), 'tap', '--name', label(name), '--host', label(host)],
+    command,
+    args: [script, 'tap', '--name', label(name), '--host', label(host)],
     // Always named, since the variables that the usual folder depends on may differ under the host.
-    env: { ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }), TAPLINE_HOME: dataFolder() },
+    env: { ...env, TAPLINE_HOME: dataFolder() },
   };
 }

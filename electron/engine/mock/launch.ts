@@ -2,7 +2,7 @@ import os from 'node:os';
 import type { ExportFormat } from '../../../shared/hosts/write-config.ts';
 import { joinCommandLine } from '../../../shared/servers/command-line.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type StdioTarget } from '../../../shared/servers/settings.ts';
-import { keepRuntime, tapLaunch } from '../host-taps/tap-launch.ts';
+import { keepRuntime, ownCommand } from '../install/runtime.ts';
 
 /** It starts as a tap does, so it works from a host that has no PATH. */
 export async function launchOf(
@@ -12,12 +12,8 @@ export async function launchOf(
   format: ExportFormat | 'command',
 ): Promise<string> {
   await keepRuntime();
-  const {
-    command,
-    args: [cli],
-    env: { TAPLINE_HOME: _, ...env },
-  } = tapLaunch('', '');
-  const args = [cli!, 'mock', capture, ...(latency ? ['--latency'] : [])];
+  const { command, script, env } = ownCommand();
+  const args = [script, 'mock', capture, ...(latency ? ['--latency'] : [])];
   const target: StdioTarget = { transport: 'stdio', command, args, env, cwd: os.homedir(), inheritEnv: false };
   if (format !== 'command') {
     const { writeConfig } = await import('../../../shared/hosts/write-config.ts');
