@@ -39,6 +39,10 @@ for (const [name, source] of Object.entries(SOURCES))
     const dist = fs.realpathSync(path.join(ROOT, 'node_modules/electron/dist'));
     const app = path.join(scratch, 'prefix/lib/node_modules/tapline');
     const ui = await attach([path.join(dist, 'electron'), ...ROOT_SWITCHES, '--remote-debugging-port=0', app]);
-    execFileSync(tapline, ['sum.tapline'], { cwd: scratch, env: { ...env, ELECTRON_OVERRIDE_DIST_PATH: dist } });
+    execFileSync(tapline, ['sum.tapline'], {
+      cwd: scratch,
+      stdio: 'pipe',
+      env: { ...env, ELECTRON_OVERRIDE_DIST_PATH: dist },
+    });
     await expect(ui.rows('get-sum')).toBeVisible();
   });
