@@ -100,6 +100,6 @@ test('the command that it installs calls, taps and opens a file with no Node on 
 
   const file = path.join(scratch, 'named.tapline');
   fs.writeFileSync(file, '{"tapline":1}\n{"t":0,"from":"server","kind":"stderr","raw":"from the terminal"}\n');
-  execFileSync(command, [file], { env: { ...process.env, ...env }, stdio: 'pipe' });
+  execFileSync(command, [file], { env: { ...process.env, ...env }, stdio: 'pipe', timeout: 60_000 });
   await expect(ui.rows('from the terminal')).toBeVisible();
 });

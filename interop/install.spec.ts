@@ -42,6 +42,7 @@ for (const [name, source] of Object.entries(SOURCES))
     execFileSync(tapline, ['sum.tapline'], {
       cwd: scratch,
       stdio: 'pipe',
+      timeout: 60_000,
       env: { ...env, ELECTRON_OVERRIDE_DIST_PATH: dist },
     });
     await expect(ui.rows('get-sum')).toBeVisible();

@@ -100,4 +100,5 @@ Menu.setApplicationMenu(null);
 registerScheme();
 const launch: Launch = { argv: ownArguments(), cwd: process.cwd() };
 if (app.requestSingleInstanceLock(launch)) void run(launch);
-else app.quit();
+// The first instance has the arguments by now, and this one has nothing to wind down.
+else app.exit();
