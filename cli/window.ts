@@ -1,24 +1,38 @@
 /** Finds Electron, and runs the window on it. */
-import { spawn, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
+import spawn from 'cross-spawn';
+import envPaths from 'env-paths';
 import { bundled } from '../electron/engine/bundled.ts';
+import manifest from '../package.json' with { type: 'json' };
 import { warn } from './output.ts';
+
+const { electron: RANGE } = manifest.devDependencies;
+
+/** Electron is no dependency, so that an install for the command line alone stays small. A clone has its own. */
+function electronPackage(): string {
+  const own = bundled('../../node_modules/electron');
+  if (fs.existsSync(own)) return own;
+  const prefix = path.join(envPaths('tapline', { suffix: '' }).cache, `electron-${RANGE.replace('^', '')}`);
+  const folder = path.join(prefix, 'node_modules/electron');
+  const flags = ['--prefix', prefix, '--global=false', '--ignore-scripts', '--fetch-retries=0'];
+  if (!fs.existsSync(folder)) spawn.sync('npm', ['install', `electron@${RANGE}`, ...flags], { stdio: 'ignore' });
+  return folder;
+}
 
 /** Finds the program the way that its package does, which would print to stdout as it downloads. */
 export function findElectron(): string | undefined {
   if (process.versions.electron) return process.execPath;
   try {
-    const folder = path.dirname(createRequire(bundled('cli.cjs')).resolve('electron'));
-    const pathFile = path.join(folder, 'path.txt');
     const given = process.env.ELECTRON_OVERRIDE_DIST_PATH;
-    if (!given && !fs.existsSync(pathFile)) {
+    if (given) return fs.realpathSync(path.join(given, 'electron'));
+    const folder = electronPackage();
+    const pathFile = path.join(folder, 'path.txt');
+    if (!fs.existsSync(pathFile)) {
       warn('Downloading Electron for the window. This happens once.');
-      spawnSync(process.execPath, [path.join(folder, 'install.js')], { stdio: 'ignore' });
+      spawn.sync(process.execPath, [path.join(folder, 'install.js')], { stdio: 'ignore' });
     }
-    const name = fs.existsSync(pathFile) ? fs.readFileSync(pathFile, 'utf8') : 'electron';
-    return fs.realpathSync(path.join(given || path.join(folder, 'dist'), name));
+    return fs.realpathSync(path.join(folder, 'dist', fs.readFileSync(pathFile, 'utf8')));
   } catch {
     return undefined;
   }
