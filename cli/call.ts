@@ -3,6 +3,7 @@ import type { Connection } from '../electron/engine/client/connection.ts';
 import { fetchList } from '../electron/engine/client/lists.ts';
 import { UsageError } from '../electron/engine/failure.ts';
 import { clip } from '../shared/format.ts';
+import type { JsonSpan } from '../shared/json/span.ts';
 import { asString, type JsonObject } from '../shared/json/value.ts';
 import { membersOf, objectOf, withMember } from '../shared/json/write.ts';
 import { callParams } from '../shared/protocol/calls.ts';
@@ -21,15 +22,37 @@ function parsePair(word: string): [string, string] {
   );
 }
 
-async function fieldsOfTool(connection: Connection, name: string): Promise<Field[]> {
+/** Refuses bad arguments before a server is started. Each key=value then takes its type from the tool's definition. */
+export function parseArguments(pairWords: string[], args: string = '{}'): (definition?: JsonSpan) => string {
+  const pairs = pairWords.map(parsePair);
+  const given = jsonOfFlag('--args', args);
+  if (pairs.length === 0) return () => given;
+  if (!given.startsWith('{')) throw new UsageError('key=value can only add to --args that are an object.');
+  const repeated = pairs.find(([key], index) => pairs.findIndex(([other]) => other === key) < index);
+  if (repeated) throw new UsageError(`${repeated[0]} is given twice. For a list, write ${repeated[0]}='["a","b"]'.`);
+  return (definition) => {
+    const fields = fieldsOf(definition?.get('inputSchema'));
+    const fieldNamed = (key: string): Field | undefined => fields.find(({ name }) => name === key);
+    return objectOf(
+      pairs.reduce(
+        (members, [key, text]) => withMember(members, key, jsonOfPair(key, text, fieldNamed(key))),
+        membersOf(given),
+      ),
+    );
+  };
+}
+
+/** Lists the tools, and gives this one's definition or the reason why there is none. */
+export async function findTool(
+  connection: Connection,
+  name: string,
+): Promise<{ definition?: JsonSpan; problem?: string }> {
   const { failure } = await fetchList(connection, 'tools');
   if (failure && failure.stage !== 'list') throw failure;
-  const tool = connection.tools.find(name);
-  if (!tool)
-    warn(
-      `${failure?.message ?? `The server lists no tool named ${name}; it has ${clip(connection.tools.names.join(', '), 400) || 'none'}.`} Calling it all the same.`,
-    );
-  return fieldsOf(tool?.get('inputSchema'));
+  const definition = connection.tools.find(name);
+  if (definition) return { definition };
+  const names = clip(connection.tools.names.join(', '), 400) || 'none';
+  return { problem: failure?.message ?? `The server lists no tool named ${name}; it has ${names}.` };
 }
 
 function taskPrinter(): (task: JsonObject) => void {
@@ -46,27 +69,12 @@ export async function call(
   flags: SessionFlags & { args?: string; task?: boolean },
   words: string[],
 ): Promise<ExitCode> {
-  const pairs = pairWords.map(parsePair);
-  const given = jsonOfFlag('--args', flags.args ?? '{}');
-  if (pairs.length > 0 && !given.startsWith('{'))
-    throw new UsageError('key=value can only add to --args that are an object.');
-  const repeated = pairs.find(([key], index) => pairs.findIndex(([other]) => other === key) < index);
-  if (repeated) throw new UsageError(`${repeated[0]} is given twice. For a list, write ${repeated[0]}='["a","b"]'.`);
+  const argumentsFor = parseArguments(pairWords, flags.args);
 
   const run = async (connection: Connection, signal: AbortSignal): Promise<ExitCode> => {
-    let json = given;
-    const fields = await fieldsOfTool(connection, tool);
-    if (pairs.length > 0) {
-      const typed = (key: string, text: string): string =>
-        jsonOfPair(
-          key,
-          text,
-          fields.find(({ name }) => name === key),
-        );
-      json = objectOf(
-        pairs.reduce((members, [key, text]) => withMember(members, key, typed(key, text)), membersOf(given)),
-      );
-    }
+    const { definition, problem } = await findTool(connection, tool);
+    if (problem) warn(`${problem} Calling it all the same.`);
+    const json = argumentsFor(definition);
     const params = callParams(tool, json);
     const stallMs = flags.timeout && flags.timeout * 1000;
     const options = {
@@ -78,7 +86,6 @@ export async function call(
     } as const;
     const reply = await new Call(connection, 'tools/call', params, options).run();
     const code = printReply(reply, flags.json ? 'json' : 'tool');
-    const definition = connection.tools.find(tool);
     if (definition?.get('outputSchema') && !reply.failed) {
       const notes = (await import('../electron/engine/checks.ts')).notesOnCall(definition, json, reply.value());
       for (const { title, text, evidence } of notes.filter(({ severity }) => severity === 'error'))

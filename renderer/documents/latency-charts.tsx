@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Percentiles } from '../../shared/capture/latency.ts';
 import type { Stats } from '../../shared/capture/stats.ts';
 import { formatCount, formatDuration, plural } from '../../shared/format.ts';
 
@@ -22,7 +23,7 @@ interface BarChartProps {
 
 const MAX_TICKS = 9;
 
-function BarChart({ title, legend, top, bars, ticks }: BarChartProps): ReactNode {
+export function BarChart({ title, legend, top, bars, ticks }: BarChartProps): ReactNode {
   const tallest = Math.max(...bars.map(({ value }) => value)) || 1;
   const heightOf = (value: number): string => `max(2px, ${(100 * value) / tallest}%)`;
   const texts = bars.flatMap(({ text }) => text || []);
@@ -39,7 +40,7 @@ function BarChart({ title, legend, top, bars, ticks }: BarChartProps): ReactNode
           {bars.map(({ text, value, inner = value }, index) => (
             <span key={index} title={text}>
               {text && <i style={{ height: heightOf(value) }} />}
-              {text && <b style={{ height: heightOf(inner) }} />}
+              {text && (inner > 0 || value === 0) && <b style={{ height: heightOf(inner) }} />}
             </span>
           ))}
         </div>
@@ -55,11 +56,27 @@ function BarChart({ title, legend, top, bars, ticks }: BarChartProps): ReactNode
 
 const tickOf = (ms: number): string => (ms === 0 ? '0' : formatDuration(ms));
 
-export function Histogram({ stats: { histogram, subject } }: { stats: Stats }): ReactNode {
+export const ticksUpTo = (end: number): string[] => [0, 0.25, 0.5, 0.75, 1].map((share) => tickOf(share * end));
+
+type Spread = Pick<Percentiles, 'p50' | 'max'>;
+
+/** What the statistics and a load run both have. */
+interface Charted extends Pick<Stats, 'histogram' | 'subject'> {
+  latency?: Spread;
+  overTime: { from: number; count: number; latency?: Spread }[];
+}
+
+export function Histogram({
+  stats: { histogram, subject },
+  legend = `answered ${subject}s by how long they took`,
+}: {
+  stats: Charted;
+  legend?: string;
+}): ReactNode {
   return (
     <BarChart
       title="Latency"
-      legend={`answered ${subject}s by how long they took`}
+      legend={legend}
       top={formatCount(Math.max(...histogram.map(({ count }) => count)))}
       bars={histogram.map(({ from, to, count }) => ({
         value: count,
@@ -74,7 +91,7 @@ export function OverTime({
   stats: { overTime, subject, latency: whole },
   end,
 }: {
-  stats: Stats;
+  stats: Charted;
   end: number;
 }): ReactNode {
   return (
@@ -89,7 +106,7 @@ export function OverTime({
           ? `From ${tickOf(from)}: ${plural(count, subject)}, median ${formatDuration(latency.p50)}, slowest ${formatDuration(latency.max)}`
           : '',
       }))}
-      ticks={[0, 0.25, 0.5, 0.75, 1].map((share) => tickOf(share * end))}
+      ticks={ticksUpTo(end)}
     />
   );
 }

@@ -1,11 +1,12 @@
 /** The calls that were saved by name, and whether each still gives the same result. */
-import { Play, Repeat, X } from 'lucide-react';
+import { Gauge, Play, Repeat, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SavedCallEntry, SavedCalls, ServerEntry } from '../../shared/api.ts';
 import { oneLine } from '../../shared/format.ts';
 import { draftFrom } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';
 import { replaceDraft } from '../catalog/drafts.ts';
+import { openLoad } from '../load/setup.ts';
 import type { Selected, Session } from '../session/session.ts';
 import { attempt, setPlace, showToast, usePlace } from '../store.ts';
 import { IconButton } from '../ui/icon-button.tsx';
@@ -75,6 +76,9 @@ function SavedCall({ server, call, file, isListed }: SavedCallProps): ReactNode 
           {!isReadOnly && !isAllowed && server.state === 'ready' && <span className="dim"> · by hand only</span>}
         </small>
       </button>
+      <IconButton label={`Load ${name}…`} disabled={!isListed} onClick={() => openLoad(server.id, name)}>
+        <Gauge />
+      </IconButton>
       {!isReadOnly && (
         <IconButton
           label={`Allow ${name} to run by itself`}
@@ -91,14 +95,16 @@ function SavedCall({ server, call, file, isListed }: SavedCallProps): ReactNode 
   );
 }
 
+/** People edit the file and pull it, and what is listed must be what would run. */
+export function useSavedCalls({ server, overview }: Session): SavedCalls | undefined {
+  const { id, callsRevision, state } = server!;
+  const tick = useNow(true, REREAD_MS);
+  return useQuery(() => api.savedCalls(id), [id, callsRevision, state, overview.lists.tools?.revision, tick]).value;
+}
+
 export function SavedCallList({ session, tools }: { session: Session; tools: (string | undefined)[] }): ReactNode {
   const server = session.server!;
-  // People edit the file and pull it, and what is listed must be what would run.
-  const tick = useNow(true, REREAD_MS);
-  const { value: saved } = useQuery<SavedCalls>(
-    () => api.savedCalls(server.id),
-    [server.id, server.callsRevision, server.state, session.overview.lists.tools?.revision, tick],
-  );
+  const saved = useSavedCalls(session);
   if (!saved || saved.calls.length + saved.problems.length === 0) return undefined;
   return (
     <section className="saved-calls" aria-label="Saved calls">

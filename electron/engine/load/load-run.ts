@@ -1,0 +1,188 @@
+/** Repeats one call on a connection, for the window and the command line alike. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { oneLine } from '../../../shared/format.ts';
+import { describePlan, LOAD_LIMITS, type LoadPlan } from '../../../shared/load/plan.ts';
+import { caveatsOf, type LoadReport, repliesIn, summaryOf } from '../../../shared/load/report.ts';
+import type { Masker } from '../../../shared/secrets/masker.ts';
+import { Call } from '../client/call.ts';
+import type { Connection } from '../client/connection.ts';
+import type { Reply } from '../client/peer.ts';
+import { asFailure, Failure } from '../failure.ts';
+import { outcomeOf } from './outcome.ts';
+import { OwnShare } from './own-share.ts';
+import { Schedule } from './schedule.ts';
+import { Tally } from './tally.ts';
+
+export interface LoadOptions extends Pick<LoadReport, 'name' | 'tool'> {
+  /** Of `tools/call`, with its secrets in place. */
+  params: string;
+  plan: LoadPlan;
+  masker: Masker;
+  /** Stops the run, and cancels the calls in flight. */
+  signal: AbortSignal;
+  onProgress(): void;
+}
+
+/** Sending gives way to reading this often, so that replies do not grow old in the pipe. */
+const SENDING_TURN_MS = 1;
+const PROGRESS_MS = 200;
+const MESSAGE = { masked: 20_000, kept: 300 };
+
+export class LoadRun {
+  /** Why the server could not go on. */
+  failure: Failure | undefined;
+  private readonly schedule: Schedule;
+  private readonly tally = new Tally();
+  private readonly ownShare = new OwnShare();
+  private readonly stopping = new AbortController();
+  private readonly signal: AbortSignal;
+  private readonly origin = performance.now();
+  private endedAt: number | undefined;
+  private wasStopped = false;
+  private held = 0;
+  private unsent = 0;
+  private wake = (): void => {};
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly options: LoadOptions,
+  ) {
+    this.schedule = new Schedule(options.plan);
+    this.signal = AbortSignal.any([this.stopping.signal, options.signal, connection.closed]);
+  }
+
+  get report(): LoadReport {
+    const { schedule, failure, held, unsent, endedAt } = this;
+    const { name, tool, plan, masker } = this.options;
+    const elapsedMs = Math.round((endedAt ?? this.now()) * 1000) / 1000;
+    const { counts, ...figures } = this.tally.figuresAt(elapsedMs);
+    // Three calls at one a second are over in two seconds, and stand for three.
+    const seconds = Math.max(elapsedMs / 1000, plan.rate ? schedule.sent / plan.rate : 0);
+    return {
+      name: masker.text(name),
+      tool: masker.text(tool),
+      plan,
+      state: endedAt === undefined ? 'running' : failure ? 'failed' : this.wasStopped ? 'stopped' : 'done',
+      failure: failure && masker.value({ message: failure.message, evidence: failure.evidence }),
+      elapsedMs,
+      sent: schedule.sent,
+      throughput: Number((repliesIn(counts) / (seconds || 1)).toFixed(3)),
+      peakInFlight: schedule.peakInFlight,
+      held,
+      unsent,
+      tapline: this.ownShare.of(plan),
+      counts,
+      ...figures,
+    };
+  }
+
+  /** It does not reject: what went wrong is in the report. */
+  async run(): Promise<LoadReport> {
+    const { connection, schedule, signal } = this;
+    const { name, tool, plan, onProgress } = this.options;
+    connection.event('load', `Load on ${name} began: ${describePlan(plan)}.`, { phase: 'start', tool, ...plan });
+    const timers = [
+      setInterval(onProgress, PROGRESS_MS),
+      this.ownShare.watchPauses(),
+      // A task, or a question that nobody answers, has no timeout.
+      setTimeout(() => this.stopping.abort(), LOAD_LIMITS.seconds * 1000 + connection.timeoutMs),
+    ];
+    const wake = (): void => this.wake();
+    signal.addEventListener('abort', wake);
+    await this.sendAll();
+    await this.countUnsent();
+    while (schedule.inFlight > 0) await this.pause();
+    signal.removeEventListener('abort', wake);
+    timers.forEach(clearTimeout);
+    if (connection.closed.aborted && connection.closed.reason.stage !== 'cancelled')
+      this.failure ??= connection.closed.reason;
+    this.wasStopped = signal.aborted;
+    this.endedAt = this.now();
+
+    const { report } = this;
+    const { state, sent, throughput, counts, latency } = report;
+    const evidence = caveatsOf(report).map(({ title, text }) => [title, text]);
+    const data = { phase: 'end', tool, state, sent, throughput, counts, latency, evidence };
+    connection.event('load', `Load on ${name} ${state === 'done' ? 'ended' : state}: ${summaryOf(report)}.`, data);
+    return report;
+  }
+
+  private now(): number {
+    return performance.now() - this.origin;
+  }
+
+  private async sendAll(): Promise<void> {
+    for (let turnBegan = this.now(); !this.signal.aborted;) {
+      if (this.now() - turnBegan > SENDING_TURN_MS) {
+        await nextTurn();
+        turnBegan = this.now();
+        continue;
+      }
+      const pause = this.schedule.pauseAt(this.now());
+      if (pause === undefined) return;
+      await (pause > 0 ? this.pause(pause) : this.send());
+    }
+  }
+
+  /** Until a call ends, at the latest. */
+  private async pause(ms?: number): Promise<void> {
+    const timer = ms === undefined ? undefined : setTimeout(() => this.wake(), ms);
+    await new Promise<void>((resolve) => (this.wake = resolve));
+    clearTimeout(timer);
+  }
+
+  /** Settles once the call is on its way. */
+  private send(): Promise<void> {
+    const { connection, schedule, signal } = this;
+    let sentAt = this.now();
+    const { onServer, onTapline } = schedule.begin(sentAt);
+    if (onServer > 0) this.held++;
+    return new Promise((resolve) => {
+      const onSent = (): void => resolve(void (sentAt = this.now()));
+      const options = { task: 'required', stallMs: connection.timeoutMs, signal, onSent } as const;
+      void new Call(connection, 'tools/call', this.options.params, options)
+        .run()
+        .catch(asFailure)
+        .then((ending) => {
+          const now = this.now();
+          schedule.end(now);
+          this.ownShare.add(onTapline, now - sentAt);
+          this.count(ending, sentAt - onServer, now);
+          resolve();
+          this.wake();
+        });
+    });
+  }
+
+  private count(ending: Reply | Failure, began: number, now: number): void {
+    const stage = ending instanceof Failure ? ending.stage : undefined;
+    if (stage === 'cancelled' && this.signal.aborted && !this.hasServerExited)
+      return this.tally.ended(now, 'cancelled');
+    const [outcome, message] = outcomeOf(
+      stage === 'cancelled' && this.hasServerExited ? this.connection.closed.reason : ending,
+    );
+    // Masked before it is cut, since half a secret would no longer be recognised.
+    const shown = message && oneLine(this.options.masker.text(message.slice(0, MESSAGE.masked)), MESSAGE.kept);
+    this.tally.ended(now, outcome, shown);
+    if (outcome !== 'noReply') this.tally.took(began, now - began);
+    // Over HTTP, a server that has died shows only in that it takes no connection.
+    if (stage !== 'connect' && stage !== 'auth') return;
+    this.failure ??= ending as Failure;
+    this.stopping.abort();
+  }
+
+  private get hasServerExited(): boolean {
+    return this.connection.closed.reason?.stage === 'exit';
+  }
+
+  /** Each took at least as long as it has waited, unless it waited on a server that was gone. */
+  private async countUnsent(): Promise<void> {
+    if (this.failure || this.hasServerExited) return;
+    const now = this.now();
+    for (const ms of this.schedule.heldBack(now)) {
+      this.held++;
+      this.tally.took(now - ms, ms);
+      if (++this.unsent % 5000 === 0) await nextTurn();
+    }
+  }
+}
