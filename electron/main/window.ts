@@ -22,8 +22,8 @@ export function createWindow(): BrowserWindow {
   const { webContents } = window;
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.on('will-navigate', (event) => event.url !== webContents.getURL() && event.preventDefault());
-  webContents.session.setPermissionRequestHandler((_contents, permission, grant) =>
-    grant(permission === 'clipboard-sanitized-write'),
+  webContents.session.setPermissionRequestHandler((_contents, permission, grant, { isMainFrame }) =>
+    grant(isMainFrame && permission === 'clipboard-sanitized-write'),
   );
   // The engine holds all the state, so a new page picks up where the old one died.
   webContents.on(

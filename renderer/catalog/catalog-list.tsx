@@ -74,7 +74,7 @@ export function CatalogList({
       >
         {(position) => {
           const index = matches[position]!;
-          const { name, title, description, hint, icon, problems } = items[index]!;
+          const { name, title, description, hint, icon, app, problems } = items[index]!;
           const { worst = problems.length > 0 ? 'warning' : 'note', tokens } =
             (noun === 'tool' && checked?.[index]?.name === name && checked?.[index]) || {};
           const label = oneLine(name ?? `Entry ${index + 1}, with no name`, 200);
@@ -93,6 +93,11 @@ export function CatalogList({
               <div className="line">
                 {icon && <img className="icon" src={icon} alt="" />}
                 <span className="clipped">{label}</span>
+                {app !== undefined && (
+                  <span className="pill" title="It has an MCP App">
+                    App
+                  </span>
+                )}
                 {worst !== 'note' && (
                   <span className={worst} title="It has findings">
                     ▲

@@ -7,6 +7,7 @@ import { exampleOf } from '../../shared/schema/example.ts';
 import { argumentsOf, type Draft, draftFrom, EMPTY_DRAFT, inView } from '../../shared/schema/form.ts';
 import { FormModel } from '../../shared/schema/model.ts';
 import { api } from '../api.ts';
+import { runStarted } from '../apps/user-runs.ts';
 import { ToolFindings } from '../check/tool-findings.tsx';
 import { Form } from '../form/form.tsx';
 import { useViolations } from '../form/use-violations.ts';
@@ -47,7 +48,8 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
   const run = (): void => {
     const params = callParams(name, json!);
     setPlace({ shownRun: undefined, resultTab: resultTab === 'history' ? 'result' : resultTab });
-    attempt(api.send(session.server!.id, { method: 'tools/call', params, task: asTask ? 'asked' : 'required' }));
+    const sent = api.send(session.server!.id, { method: 'tools/call', params, task: asTask ? 'asked' : 'required' });
+    attempt(sent.then((t) => item.app !== undefined && runStarted(session.path, name, t)));
   };
   const switchTo = (view: Draft['view']): void => {
     const switched = inView(draft, view);
@@ -94,7 +96,7 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
     </>
   );
   return (
-    <EditorFrame session={session} bar={bar} result={<ToolResults session={session} tool={name} />}>
+    <EditorFrame session={session} bar={bar} result={<ToolResults session={session} tool={name} app={item.app} />}>
       {showsSchema ? (
         <CodeEditor label="Definition" language="json" value={indent(definition ?? '')} />
       ) : draft.view === 'json' ? (

@@ -81,7 +81,11 @@ function MessageView({
         http?.parts
           .filter(({ role }) => role === 'Response body')
           .map((part) => <PartView key={part.entry} path={session.path} part={part} />)}
-      {row.kind !== 'event' && parts.map((part) => <PartView key={part.entry} path={session.path} part={part} />)}
+      {parts
+        .filter(({ tree }) => row.kind !== 'event' || tree)
+        .map((part) => (
+          <PartView key={part.entry} path={session.path} part={part} />
+        ))}
     </div>
   );
 }

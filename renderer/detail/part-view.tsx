@@ -89,7 +89,10 @@ export function PartView({ path, part }: { path: string; part: Part }): ReactNod
           {formatBytes(size)}
           {masked && ' · secrets masked'}
         </span>
-        <CopyButton label={`Copy the ${role.toLowerCase()}`} getText={() => wholeText(path, entry)} />
+        <CopyButton
+          label={`Copy the ${role.toLowerCase()}`}
+          getText={async () => (await wholeText(path, entry)).slice(part.kind === 'event' ? tree?.start : 0)}
+        />
       </div>
       {tree ? (
         <RecordTree path={path} entry={entry} label={role} root={tree} />

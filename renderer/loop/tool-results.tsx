@@ -4,6 +4,8 @@ import { memo, type ReactNode } from 'react';
 import type { Run } from '../../shared/api.ts';
 import { formatCount } from '../../shared/format.ts';
 import { api } from '../api.ts';
+import { AppTab } from '../apps/app-tab.tsx';
+import { useLatestRun } from '../apps/user-runs.ts';
 import { ResultPane } from '../catalog/result-pane.tsx';
 import type { Session } from '../session/session.ts';
 import { setPlace, usePlace } from '../store.ts';
@@ -14,7 +16,15 @@ import { History, idOfRun, VersusLast, whenOfRun } from './history.tsx';
 
 const NO_RUNS: Run[] = [];
 
-export const ToolResults = memo(function ToolResults({ session, tool }: { session: Session; tool: string }): ReactNode {
+export const ToolResults = memo(function ToolResults({
+  session,
+  tool,
+  app,
+}: {
+  session: Session;
+  tool: string;
+  app?: string;
+}): ReactNode {
   const { server } = session;
   const { value: runs = NO_RUNS } = useQuery(
     () => server && api.history(server.id, tool),
@@ -22,6 +32,11 @@ export const ToolResults = memo(function ToolResults({ session, tool }: { sessio
   );
   const { shownRun, resultTab = 'result' } = usePlace();
   const shown = runs.find((run) => shownRun === run.key || shownRun === idOfRun(run));
+  const latest = useLatestRun(session.path, tool, runs[0]);
+  const appTabs =
+    app === undefined
+      ? []
+      : [{ id: 'app', name: 'App', content: <AppTab session={session} tool={tool} uri={app} run={shown ?? latest} /> }];
   const tabs = [
     { id: 'versus', name: 'vs. last run', content: <VersusLast runs={runs} run={shown ?? runs[0]} /> },
     {
@@ -45,7 +60,7 @@ export const ToolResults = memo(function ToolResults({ session, tool }: { sessio
       method="tools/call"
       subject={shown?.t ?? tool}
       emptyText={`Fill in the form, and press Run or ${MODIFIER} Enter.`}
-      moreTabs={server && tabs}
+      moreTabs={server ? [...appTabs, ...tabs] : appTabs}
       tab={[resultTab, (id) => setPlace({ resultTab: id })]}
       heading={
         shown &&

@@ -113,6 +113,8 @@ export interface CallOutcome {
   notes: Note[];
   progress?: { progress: number; total?: number; text: string };
   reply?: { entry: number; size: number; length: number; error?: string; blocks: ContentBlock[]; moreBlocks: number };
+  /** Where the result is, if it is small enough for an MCP App. */
+  result?: TextRange;
 }
 
 export interface Overview {

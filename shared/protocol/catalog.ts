@@ -1,4 +1,5 @@
 /** The lists that a server offers. Every entry is kept, however wrong; its problems go beside it. */
+import { appUriOf } from '../apps/extension.ts';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../json/value.ts';
 import { headerMarkProblems } from './mirrored-headers.ts';
 import { METHOD_NOT_FOUND } from './revisions.ts';
@@ -33,6 +34,8 @@ export interface CatalogItem {
   hint?: string;
   /** Only an inline image: a remote one would be a request that the user did not ask for. */
   icon?: string;
+  /** The resource of a tool's MCP App. */
+  app?: string;
   problems: string[];
 }
 
@@ -94,6 +97,7 @@ export function describeItem(list: ListName, entry: unknown): CatalogItem {
     description: asString(fields.description),
     hint: hintOf(fields),
     icon: iconOf(fields),
+    app: list === 'tools' ? appUriOf(fields) : undefined,
     problems: problemsOf(list, entry),
   };
 }

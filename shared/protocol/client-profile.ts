@@ -1,4 +1,5 @@
 /** The capabilities that Tapline announces, in the shape of each revision. */
+import { APP_MIME_TYPE, APPS_EXTENSION } from '../apps/extension.ts';
 import { asObject, type JsonObject } from '../json/value.ts';
 import { type ClientSettings, type Feature, FEATURES } from '../servers/settings.ts';
 import { offers, TASKS_EXTENSION } from './calls.ts';
@@ -33,7 +34,10 @@ export function capabilitiesFor(client: ClientSettings | undefined, revision: st
     revision < '2025-11-25' ? when('elicitation', {}, '2025-06-18') : (modes.form ?? modes.url) && modes;
   const sampling = when('sampling', { tools: when('sampling-tools', {}, '2025-11-25') });
   const requests = { elicitation: elicitation && { create: {} }, sampling: sampling && { createMessage: {} } };
+  // A client with fewer features, or a recorded one, stands in for a host that may have no Apps.
+  const isTapline = !recorded && FEATURES.every((feature) => announces(client, feature));
   const extensions = {
+    [APPS_EXTENSION]: isTapline ? { mimeTypes: [APP_MIME_TYPE] } : undefined,
     ...asObject(recorded?.capabilities.extensions),
     [TASKS_EXTENSION]: when('tasks', {}, MODERN_REVISION),
   };

@@ -25,7 +25,7 @@ const POLICY = [
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
-].join('; ');
+];
 
 export interface Asset {
   status: number;
@@ -33,18 +33,23 @@ export interface Asset {
   body: Uint8Array<ArrayBuffer> | string;
 }
 
-const NOT_FOUND: Asset = { status: 404, headers: {}, body: 'Not found' };
+export const NOT_FOUND: Asset = { status: 404, headers: {}, body: 'Not found' };
 
-export async function readAsset(urlPath: string): Promise<Asset> {
-  const name = urlPath === '/' ? '/index.html' : urlPath;
-  const type = TYPES[path.extname(name)];
-  if (!type || !/^(?:\/\w[\w.-]*)+$/.test(name)) return NOT_FOUND;
-  const headers = {
-    'content-type': type,
-    'content-security-policy': POLICY,
+export function pageHeaders(extension: string, policy: string[]): Asset['headers'] {
+  return {
+    'content-type': TYPES[extension]!,
+    'content-security-policy': policy.join('; '),
     'x-content-type-options': 'nosniff',
     'referrer-policy': 'no-referrer',
   };
+}
+
+/** `appSource` is where MCP Apps are served. Their frames can be navigated nowhere else. */
+export async function readAsset(urlPath: string, appSource: string): Promise<Asset> {
+  const name = urlPath === '/' ? '/index.html' : urlPath;
+  const extension = path.extname(name);
+  if (!TYPES[extension] || !/^(?:\/\w[\w.-]*)+$/.test(name)) return NOT_FOUND;
+  const headers = pageHeaders(extension, [...POLICY, `frame-src ${appSource}`]);
   return fs.readFile(bundled(`../renderer${name}`)).then(
     (body) => ({ status: 200, headers, body }),
     () => NOT_FOUND,

@@ -1,5 +1,6 @@
 /** Indexes a capture file as it grows, and fetches a record when it is asked for. */
 import { constants } from 'node:buffer';
+import { summariseAppEvent } from '../../../shared/apps/event.ts';
 import {
   type CaptureHeader,
   type CaptureRecord,
@@ -209,6 +210,7 @@ export class CaptureReader {
       const { url, purpose } = asObject(record.data);
       return { summary: summary(asString(url)?.replace(/^\w+:\/\/[^/]+/, '') ?? text, asString(purpose)) };
     }
+    if (record.event === 'app') return { summary: summariseAppEvent(text), event: record.event };
     if (!message) return { summary: summary(withoutColours(text.slice(0, 1000))), event: record.event };
     return {
       summary: summariseMessage(message, text, part, rows.methodOf(entries.row.get(entry))),

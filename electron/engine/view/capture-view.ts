@@ -1,4 +1,6 @@
 /** Answers a front's questions about one capture. */
+import { appEventOf } from '../../../shared/apps/event.ts';
+import { MAX_APP_LENGTH } from '../../../shared/apps/extension.ts';
 import { parseFilter } from '../../../shared/capture/filter.ts';
 import { isAnswered, isLaterRoundRow, percentilesOf } from '../../../shared/capture/latency.ts';
 import { inOrder, type Stats, type StatsOrder, statsOf } from '../../../shared/capture/stats.ts';
@@ -129,6 +131,13 @@ export class CaptureView implements CaptureQueries {
     const partCount = rows.entryCount.get(row);
     const kind = rows.kindOf(row);
     const first = rows.first.get(row);
+    const { record, text } = kind === 'event' ? reader.load(first) : {};
+    const { heading, message } = record?.event === 'app' ? appEventOf(text!) : {};
+    if (message) {
+      const part = { ...this.part(first, 'Message'), size: Buffer.byteLength(message.raw), tree: treeOf(message) };
+      const notes: Note[] = [{ severity: 'info', title: heading!, text: '', evidence: [] }];
+      return { row: describeRow(reader, row), notes, parts: [part], partCount };
+    }
     const parts =
       kind === 'request'
         ? ['Request', 'Reply'].slice(0, partCount).map((role, index) => this.part(rows.entryOf(row, index), role))
@@ -242,8 +251,10 @@ export class CaptureView implements CaptureQueries {
 
   private outcome(row: number): CallOutcome {
     const outcome = outcomeOf(this.reader, row);
-    this.shown = outcome.reply?.entry;
-    return outcome;
+    const { reply } = outcome;
+    this.shown = reply?.entry;
+    const result = reply && reply.length <= MAX_APP_LENGTH ? endOfCall(this.reader, row)?.get('result') : undefined;
+    return { ...outcome, result: result && { entry: reply!.entry, from: result.start, length: result.raw.length } };
   }
 
   private explained(notes: Note[], row: number): Note[] {

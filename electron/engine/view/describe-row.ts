@@ -23,6 +23,11 @@ const EVENT_LABELS = new Map([
   ['failure', 'failed'],
   ['import', 'imported'],
   ['trim', 'trimmed'],
+  ['breakpoint', 'breakpoint'],
+  ['probe', 'probing'],
+  ['load', 'load run'],
+  ['agent', 'dry run'],
+  ['app', 'MCP App'],
 ]);
 
 export function describeRow(reader: CaptureReader, id: number): Row {
