@@ -2,9 +2,10 @@ import type { Connection } from '../electron/engine/client/connection.ts';
 import type { Agreement } from '../electron/engine/client/handshake.ts';
 import { declaredLists, fetchList } from '../electron/engine/client/lists.ts';
 import { UsageError } from '../electron/engine/failure.ts';
-import { formatCount, oneLine } from '../shared/format.ts';
+import { entryLines, identityLines } from '../electron/engine/mcp/lines.ts';
+import { formatCount } from '../shared/format.ts';
 import type { JsonSpan } from '../shared/json/span.ts';
-import { asArray, asObject, asString, tryParse } from '../shared/json/value.ts';
+import { asArray } from '../shared/json/value.ts';
 import { objectOf } from '../shared/json/write.ts';
 import {
   type CatalogItem,
@@ -15,7 +16,6 @@ import {
   markRepeatedNames,
 } from '../shared/protocol/catalog.ts';
 import type { Identity } from '../shared/protocol/identity.ts';
-import { fieldsOf } from '../shared/schema/fields.ts';
 import { EXIT, type ExitCode, print, printJson, warn } from './output.ts';
 import { warnOfMissingFields } from './reply.ts';
 import { type SessionFlags, withServer } from './session.ts';
@@ -48,34 +48,16 @@ function asJson(identity: Identity, catalog: Catalog): string {
   ]);
 }
 
-function signatureOf(tool: JsonSpan): string {
-  const fields = fieldsOf(tool.get('inputSchema'));
-  return `(${fields.map(({ name, required, types, nullable }) => `${name}${required ? '' : '?'}${types.length > 0 ? `: ${types.join('|')}${nullable ? '|null' : ''}` : ''}`).join(', ')})`;
-}
-
-function asText({ identity, capabilities }: Agreement, catalog: Catalog): string {
-  const info = asObject(tryParse(identity.serverInfo ?? ''));
-  const lines = [
-    oneLine(`${asString(info.name) ?? 'Unnamed server'} ${asString(info.version) ?? ''}`.trim(), 200),
-    oneLine(
-      `Protocol ${identity.protocolVersion ?? 'not stated'} · capabilities: ${Object.keys(capabilities).join(', ') || 'none declared'}`,
-      400,
-    ),
-  ];
+function asText(agreement: Agreement, catalog: Catalog): string {
+  const { identity } = agreement;
+  const lines = identityLines(agreement);
   if (identity.instructions) lines.push('', 'Instructions', identity.instructions.trim().replace(/^(?=.)/gm, '  '));
   for (const name of LIST_NAMES.filter((one) => catalog[one].items.length > 0)) {
     const { items, pages } = catalog[name];
     const written = pages.flatMap((page) => page.items);
     lines.push('', `${HEADINGS[name]} (${formatCount(items.length)})`);
-    for (const [index, item] of items.entries()) {
-      lines.push(
-        oneLine(
-          `  ${item.name ?? '(no name)'}${name === 'tools' ? signatureOf(written[index]!) : ''}${item.hint ? `  [${item.hint}]` : ''}`,
-          1000,
-        ),
-      );
-      if (item.description) lines.push(`      ${oneLine(item.description.trim(), 160)}`);
-    }
+    for (const [index, item] of items.entries())
+      lines.push(...entryLines(name, item, written[index]!).map((line) => `  ${line}`));
   }
   return lines.join('\n');
 }

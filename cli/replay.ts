@@ -3,10 +3,10 @@ import { createInterface } from 'node:readline/promises';
 import { readHeader } from '../electron/engine/capture/header.ts';
 import { replaceKeeping } from '../electron/engine/capture/move-aside.ts';
 import { CaptureReader } from '../electron/engine/capture/reader.ts';
-import { Failure, UsageError } from '../electron/engine/failure.ts';
+import { UsageError } from '../electron/engine/failure.ts';
 import { Comparison } from '../electron/engine/replay/comparison.ts';
+import { replayLocally } from '../electron/engine/replay/local-replay.ts';
 import { baselineProblem, nameAt } from '../electron/engine/replay/reported.ts';
-import { Runner } from '../electron/engine/replay/runner.ts';
 import { Script } from '../electron/engine/replay/script.ts';
 import type { Pace } from '../shared/api/replay.ts';
 import { formatCount, oneLine, plural } from '../shared/format.ts';
@@ -58,16 +58,7 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
 
   const run = async ({ connect, recorder, unmask }: Launcher, signal: AbortSignal): Promise<ExitCode> => {
     const turns = plan.filter(({ isHandshake }) => !isHandshake).toReversed();
-    const runner = new Runner(plan, flags.pace, {
-      referee: {
-        opening: async (index) => comparison.opening(index),
-        prepare: async (index) => comparison.prepare(index),
-        settle: async (...args) => comparison.settle(...args),
-        judge: async (...args) => {
-          while (after.reader.offset < after.reader.file.stat().size && after.reader.advance());
-          return comparison.judge(...args);
-        },
-      },
+    const failure = await replayLocally(comparison, plan, flags.pace, {
       recorder,
       unmask,
       signal,
@@ -80,14 +71,8 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
           : undefined,
       progress: progressPrinter(),
     });
-    const failure = await runner.run().then(
-      () => runner.failure,
-      (error: unknown) => (error instanceof Failure ? error : Promise.reject(error)),
-    );
     status();
     if (signal.aborted) return EXIT.found;
-    for (const { index } of plan)
-      if (!comparison.outcomes.has(index)) comparison.settle(index, 'failed', `It was not sent. ${failure?.message}`);
     const { changed, failed, skipped } = printComparison(comparison, 'replay', file, flags);
     if (skipped > 0 && !flags.allowWrites)
       warn(`Skipped: ${plural(skipped, 'request')}. --allow-writes lets the replay call tools that are not read-only.`);

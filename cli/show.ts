@@ -1,36 +1,16 @@
 import { CaptureReader } from '../electron/engine/capture/reader.ts';
+import { cellsOf } from '../electron/engine/mcp/lines.ts';
 import { describeRow } from '../electron/engine/view/describe-row.ts';
 import { curlOf } from '../electron/engine/view/http-detail.ts';
 import { RowFilter } from '../electron/engine/view/row-filter.ts';
 import { parseFilter, type Term } from '../shared/capture/filter.ts';
 import { bitOf } from '../shared/capture/problems.ts';
 import { SIDES } from '../shared/capture/record.ts';
-import type { Row } from '../shared/capture/view.ts';
-import { formatBytes, formatClock, formatDuration, oneLine, plural } from '../shared/format.ts';
+import { plural } from '../shared/format.ts';
 import { captureAt } from './capture-argument.ts';
 import { EXIT, type ExitCode, outputDrained, print, printJson, warn } from './output.ts';
 
 const BATCH_LENGTH = 65_536;
-
-function formatRow(row: Row): string {
-  const arrow = row.kind === 'event' || row.kind === 'stderr' ? '·' : row.from === 'client' ? '→' : '←';
-  const status =
-    row.status === 'waiting'
-      ? 'no reply'
-      : [row.httpStatus! >= 300 || row.kind === 'http' ? row.httpStatus : '', row.status, row.problem]
-          .filter(Boolean)
-          .join(', ');
-  const cells = [
-    formatClock(row.t).padStart(9),
-    arrow,
-    `${row.nested ? '└ ' : ''}${row.label}`.padEnd(26),
-    status.padEnd(10),
-    (row.kind === 'event' ? '' : formatBytes(row.size)).padStart(7),
-    (row.duration === undefined ? '' : formatDuration(row.duration)).padStart(8),
-    ` ${row.text} ${row.hint}${row.note ? ` # ${oneLine(row.note, 240)}` : ''}`.replace(/^ +/, ' '),
-  ];
-  return cells.join(' ').trimEnd();
-}
 
 function matching(reader: CaptureReader, terms: Term[]): RowFilter {
   const filter = new RowFilter(reader, terms);
@@ -40,7 +20,10 @@ function matching(reader: CaptureReader, terms: Term[]): RowFilter {
 
 function* rowLines(reader: CaptureReader, terms: Term[]): Generator<string> {
   const filter = matching(reader, terms);
-  for (let position = 0; position < filter.count; position++) yield formatRow(describeRow(reader, filter.at(position)));
+  for (let position = 0; position < filter.count; position++)
+    yield cellsOf(describeRow(reader, filter.at(position)))
+      .join(' ')
+      .trimEnd();
 }
 
 function* curlLines(reader: CaptureReader, terms: Term[]): Generator<string> {
