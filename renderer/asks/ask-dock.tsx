@@ -19,10 +19,12 @@ const TITLES = {
 };
 
 function Question({
+  server,
   ask,
   draftKey,
   answer,
 }: {
+  server: string;
   ask: OpenAsk;
   draftKey: string;
   answer(answer: AskAnswer): void;
@@ -35,7 +37,7 @@ function Question({
         <UrlElicitation params={ask.params} answer={answer} />
       );
     case 'sampling':
-      return <Sampling params={ask.params} draftKey={draftKey} answer={answer} />;
+      return <Sampling server={server} ask={ask.id} params={ask.params} draftKey={draftKey} answer={answer} />;
     case 'login':
       return (
         <AskCard actions={[['Cancel sign-in', () => answer({ refusal: 'The user cancelled the sign-in.' })]]}>
@@ -86,6 +88,7 @@ export function AskDock({ server: { id, asks, settings } }: { server: ServerEntr
       </div>
       <ErrorBoundary key={ask.id}>
         <Question
+          server={id}
           ask={ask}
           draftKey={`${id} ${ask.id}`}
           answer={(answer) => attempt(api.answerAsk(id, ask.id, answer))}

@@ -1,26 +1,33 @@
 import { Fragment, type ReactNode, useMemo } from 'react';
 import { clip, escapeControls, oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
-import { type AskAnswer, conversationOf, sampledText, sampledToolUse } from '../../shared/protocol/asks.ts';
+import { type AskAnswer, conversationOf, sampled } from '../../shared/protocol/asks.ts';
 import { argumentsOf, EMPTY_DRAFT, type FormDraft } from '../../shared/schema/form.ts';
 import { FormModel } from '../../shared/schema/model.ts';
 import { Form } from '../form/form.tsx';
 import { AskCard, useAnswerDraft } from './ask-card.tsx';
+import { type Drafted, DraftedCalls, ModelDraft } from './model-draft.tsx';
 
 interface Reply {
   text: string;
   /** The tool to call in place of a text. */
   tool?: string;
   draft: FormDraft;
+  /** What the model wrote. Its text is edited in `text`. */
+  drafted?: Drafted;
 }
 
 const NO_REPLY: Reply = { text: '', draft: EMPTY_DRAFT };
 
 export function Sampling({
+  server,
+  ask,
   params,
   draftKey,
   answer,
 }: {
+  server: string;
+  ask: number;
   params: string;
   draftKey: string;
   answer(answer: AskAnswer): void;
@@ -33,9 +40,14 @@ export function Sampling({
     };
   }, [params]);
   const [reply, setReply] = useAnswerDraft(draftKey, NO_REPLY);
-  const { tool, text, draft } = reply;
+  const { tool, text, draft, drafted } = reply;
   const { json } = argumentsOf(draft);
-  const send = (): void => answer(tool === undefined ? sampledText(text) : sampledToolUse(tool, json!));
+  const send = (): void =>
+    answer(
+      sampled(
+        tool === undefined ? { calls: [], ...drafted, text } : { text: '', calls: [{ name: tool, json: json! }] },
+      ),
+    );
   return (
     <AskCard
       primary={['Reply', tool !== undefined && json === undefined ? undefined : send]}
@@ -49,6 +61,12 @@ export function Sampling({
           </Fragment>
         ))}
       </dl>
+      <ModelDraft
+        server={server}
+        ask={ask}
+        drafted={drafted}
+        onDraft={(made) => setReply({ ...NO_REPLY, text: made?.text ?? '', drafted: made })}
+      />
       {tools.size > 0 && (
         <div className="line wrap">
           <button
@@ -63,7 +81,7 @@ export function Sampling({
               key={name}
               className="pill"
               aria-pressed={tool === name}
-              onClick={() => setReply({ text, tool: name, draft: EMPTY_DRAFT })}
+              onClick={() => setReply({ ...reply, tool: name, draft: EMPTY_DRAFT })}
             >
               Call {oneLine(name, 60)}
             </button>
@@ -84,6 +102,7 @@ export function Sampling({
           <Form model={tools.get(tool)!} draft={draft} onChange={(typed) => setReply({ ...reply, draft: typed })} />
         </div>
       )}
+      {tool === undefined && drafted && <DraftedCalls calls={drafted.calls} />}
     </AskCard>
   );
 }

@@ -37,42 +37,51 @@ export function defaultsOf(params: string): Member[] {
   );
 }
 
-function sampled(content: string, stopReason: string): AskAnswer {
+export interface SampledReply {
+  text: string;
+  calls: { id?: string; name: string; json: string }[];
+  /** Absent when the user wrote it all. */
+  model?: string;
+  stopReason?: string;
+}
+
+export function sampled({ text, calls, model = 'tapline-user', stopReason = 'endTurn' }: SampledReply): AskAnswer {
+  const said = JSON.stringify({ type: 'text', text });
+  const uses = calls.map(({ id = `call_${Math.random().toString(36).slice(2)}`, name, json }) =>
+    objectOf([
+      ['type', '"tool_use"'],
+      ['id', JSON.stringify(id)],
+      ['name', JSON.stringify(name)],
+      ['input', json],
+    ]),
+  );
   return {
     result: objectOf([
       ['role', '"assistant"'],
-      ['content', content],
-      ['model', '"tapline-user"'],
-      ['stopReason', `"${stopReason}"`],
+      ['content', uses.length > 0 ? `[${[...(text ? [said] : []), ...uses].join(',')}]` : said],
+      ['model', JSON.stringify(model)],
+      ['stopReason', JSON.stringify(uses.length > 0 ? 'toolUse' : stopReason)],
     ]),
   };
 }
 
-export const sampledText = (text: string): AskAnswer => sampled(JSON.stringify({ type: 'text', text }), 'endTurn');
+export const sampledText = (text: string): AskAnswer => sampled({ text, calls: [] });
 
-export function sampledToolUse(name: string, inputJson: string): AskAnswer {
-  const id = JSON.stringify(`call_${Math.random().toString(36).slice(2)}`);
-  return sampled(
-    `[${objectOf([
-      ['type', '"tool_use"'],
-      ['id', id],
-      ['name', JSON.stringify(name)],
-      ['input', inputJson],
-    ])}]`,
-    'toolUse',
-  );
+/** A sampling message holds one block, or a list of them. */
+export function blocksIn(message: JsonSpan): JsonSpan[] {
+  const content = message.get('content');
+  return content?.type === 'array' ? content.items : content ? [content] : [];
 }
 
 /** The conversation of a sampling request, a line for each piece of content. */
 export function conversationOf(params: string): [role: string, text: string][] {
   const span = JsonSpan.of(params);
   const system = span.get('systemPrompt')?.string;
-  const turns = (span.get('messages')?.items ?? []).flatMap((message) => {
-    const content = message.get('content');
-    return (content?.type === 'array' ? content.items : content ? [content] : []).map((block): [string, string] => [
+  const turns = (span.get('messages')?.items ?? []).flatMap((message) =>
+    blocksIn(message).map((block): [string, string] => [
       message.get('role')?.string ?? '',
       block.get('text')?.string ?? (block.get('data') ? `[${block.get('mimeType')?.string}]` : block.raw),
-    ]);
-  });
+    ]),
+  );
   return system ? [['system', system], ...turns] : turns;
 }

@@ -1,0 +1,60 @@
+import { memo, type ReactNode } from 'react';
+import { describeUsage, isCutOff } from '../../shared/agent/conversation.ts';
+import type { AgentEntry, TurnEntry } from '../../shared/api/agent.ts';
+import { escapeControls, oneLine } from '../../shared/format.ts';
+import { Markdown } from '../ui/markdown.tsx';
+import { Note } from '../ui/note.tsx';
+import { CallCard } from './call-card.tsx';
+import { Problem, Waits } from './parts.tsx';
+
+function statusOf({ state, picking, stopReason, usage }: TurnEntry): string {
+  if (state === 'streaming') return picking ? `writing the arguments of ${oneLine(picking, 100)}…` : 'working…';
+  if (state === 'done') return `${oneLine(stopReason ?? '', 60)} · ${describeUsage(usage)}`;
+  return `${state}, and left out of the conversation`;
+}
+
+function Turn({ turn }: { turn: TurnEntry }): ReactNode {
+  const { number, model, state, text, thinking, waits, stopReason, problem } = turn;
+  return (
+    <section className="agent-turn stack" aria-label={`Turn ${number}`}>
+      <div className="line small">
+        <h3 className="heading">Turn {number}</h3>
+        <span className="dim grow clipped">{oneLine(model, 100)}</span>
+        <span className="dim">{statusOf(turn)}</span>
+      </div>
+      <Waits waits={waits} isLive={state === 'streaming'} />
+      {thinking && (
+        <details className="dim">
+          <summary className="small">Thinking</summary>
+          <p className="prose">{escapeControls(thinking)}</p>
+        </details>
+      )}
+      {text && <Markdown text={text} />}
+      {state === 'done' && isCutOff(stopReason) && (
+        <Note
+          note={{
+            severity: 'warning',
+            title: 'The reply was cut off',
+            fix: 'Raise the max tokens in the model settings, or start a new conversation if this one fills the context.',
+          }}
+        />
+      )}
+      {problem && <Problem title="The turn failed" text={problem} />}
+    </section>
+  );
+}
+
+export const Entry = memo(function Entry({
+  owner,
+  index,
+  entry,
+}: {
+  owner: string;
+  index: number;
+  entry: AgentEntry;
+}): ReactNode {
+  if (entry.kind === 'turn') return <Turn turn={entry} />;
+  if (entry.kind === 'call') return <CallCard owner={owner} index={index} call={entry} />;
+  if (entry.kind === 'notice') return <Note note={{ severity: 'warning', title: entry.text }} />;
+  return <p className="agent-prompt prose">{escapeControls(entry.text)}</p>;
+});
