@@ -8,7 +8,7 @@ import { planOf } from '../shared/load/plan.ts';
 import { failuresIn, repliesIn, summaryOf } from '../shared/load/report.ts';
 import { reportText } from '../shared/load/text.ts';
 import { callParams, isReadOnlyTool } from '../shared/protocol/calls.ts';
-import type { SavedCall } from '../shared/servers/saved-calls.ts';
+import { callsNamed, type SavedCall } from '../shared/servers/saved-calls.ts';
 import { findTool, parseArguments } from './call.ts';
 import { EXIT, type ExitCode, print, printJson, status, warn } from './output.ts';
 import { type Launcher, type SessionFlags, withTarget } from './session.ts';
@@ -37,7 +37,7 @@ function savedCallNamed(name: string, flags: LoadFlags): SavedCall | undefined {
   const file = callsFileFor(flags);
   if (file === undefined) return undefined;
   const { calls, problems } = readCalls(file);
-  const [call, twin] = calls.filter((one) => one.name === name);
+  const [call, twin] = callsNamed(calls, name);
   if (twin) throw new UsageError(`${file} has more than one call named ${name}. Rename one.`);
   // A file that cannot be read may hold the name, with other arguments than the bare tool would get.
   if (call || (flags.calls === undefined && problems.length === 0)) return call;

@@ -54,7 +54,7 @@ function Charts({ run }: { run: LoadRunEntry }): ReactNode {
     <div className="stats-charts load-charts">
       <OverTime stats={stats} end={end} />
       <Histogram stats={stats} legend="calls by how long they took" />
-      <BarChart title="Calls ended" legend="solid: ok · red: failed" top={top} bars={bars} ticks={ticksUpTo(end)} />
+      <BarChart title="Calls ended" legend="blue: ok · red: failed" top={top} bars={bars} ticks={ticksUpTo(end)} />
     </div>
   );
 }

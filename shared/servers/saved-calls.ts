@@ -31,7 +31,17 @@ export function parseSavedCalls(text: string): { calls: SavedCall[]; problems: s
     problems.push(`Call ${index + 1} needs a "name" and a "tool".`);
     return [];
   });
+  const names = new Set<string>();
+  const repeated = new Set(calls.map(({ name }) => name).filter((name) => names.size === names.add(name).size));
+  for (const name of repeated) problems.push(`More than one call is named ${name}. Rename one.`);
   return { calls, problems };
+}
+
+/** A typed name need not match in what cannot be seen: how an accent is encoded, or which spaces there are. */
+export function callsNamed(calls: SavedCall[], name: string): SavedCall[] {
+  const asSeen = (text: string): string => text.normalize().replace(/\s+/g, ' ').trim();
+  const exact = calls.filter((call) => call.name === name);
+  return exact.length > 0 ? exact : calls.filter((call) => asSeen(call.name) === asSeen(name));
 }
 
 /** The library's own removal drops the comments nearby, and breaks a list that is written on one line. */

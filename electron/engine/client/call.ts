@@ -1,4 +1,5 @@
 /** Carries one call to its end, through any rounds of input and any task that it becomes. */
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
@@ -33,7 +34,7 @@ export class Call {
   private readonly label: string;
   private readonly tool: string | undefined;
   private readonly ended = new AbortController();
-  private readonly signal: AbortSignal;
+  private readonly signal = this.ended.signal;
   private firstId: string | undefined;
   /** Whether the call is waiting on something other than a request, so that no request's end will show on the timeline. */
   private isBetweenRequests = false;
@@ -46,10 +47,17 @@ export class Call {
   ) {
     this.tool = method === 'tools/call' && params ? JsonSpan.of(params).get('name')?.string : undefined;
     this.label = this.tool ? `${method} ${this.tool}` : method;
-    this.signal = AbortSignal.any([this.ended.signal, connection.closed, ...(options.signal ? [options.signal] : [])]);
   }
 
   async run(): Promise<Reply> {
+    // AbortSignal.any would leave something of every call on the signals that outlive it.
+    const causes = [this.connection.closed, ...(this.options.signal ? [this.options.signal] : [])];
+    const abort = (): void => this.ended.abort(causes.find(({ aborted }) => aborted)!.reason);
+    setMaxListeners(0, ...causes);
+    for (const cause of causes) {
+      if (cause.aborted) abort();
+      else cause.addEventListener('abort', abort);
+    }
     try {
       const reply = await this.rounds(await this.prepare());
       const task = this.options.task && !reply.failed ? createdTask(reply.body) : undefined;
@@ -66,6 +74,7 @@ export class Call {
       if (failure && this.isBetweenRequests && !closed.aborted) this.connection.giveUp(this.firstId!, failure);
       throw failure ?? error;
     } finally {
+      for (const cause of causes) cause.removeEventListener('abort', abort);
       this.ended.abort(ENDED);
     }
   }

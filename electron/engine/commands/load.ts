@@ -1,16 +1,12 @@
 import * as z from 'zod/mini';
 import type { LoadCommands } from '../../../shared/api/load.ts';
 import type { ServerLoads } from '../load/server-loads.ts';
-import { within } from '../waiting.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, text } from './handlers.ts';
 
-/** Cancelling a task takes a reply, which a stalled server does not give. */
-const QUIT_GRACE_MS = 500;
-
 export function loadCommands(workspace: Workspace): Handlers<LoadCommands> {
   const loads = new Map<string, ServerLoads>();
-  workspace.beforeQuit.add(() => within(QUIT_GRACE_MS, Promise.all(Array.from(loads.values(), (one) => one.stop()))));
+  workspace.beforeQuit.add(() => Promise.all(Array.from(loads.values(), (one) => one.stop())));
   const plan = z.partial(
     z.object({ rate: z.number(), concurrency: z.number(), count: z.number(), seconds: z.number() }),
   );

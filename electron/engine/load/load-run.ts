@@ -25,6 +25,8 @@ export interface LoadOptions extends Pick<LoadReport, 'name' | 'tool'> {
 
 /** Sending gives way to reading this often, so that replies do not grow old in the pipe. */
 const SENDING_TURN_MS = 1;
+/** Cancelling a task takes a reply, which a stalled server does not give. */
+const CANCEL_GRACE_MS = 200;
 const PROGRESS_MS = 200;
 const MESSAGE = { masked: 20_000, kept: 300 };
 
@@ -78,7 +80,7 @@ export class LoadRun {
 
   /** It does not reject: what went wrong is in the report. */
   async run(): Promise<LoadReport> {
-    const { connection, schedule, signal } = this;
+    const { connection, signal } = this;
     const { name, tool, plan, onProgress } = this.options;
     connection.event('load', `Load on ${name} began: ${describePlan(plan)}.`, { phase: 'start', tool, ...plan });
     const timers = [
@@ -91,11 +93,10 @@ export class LoadRun {
     signal.addEventListener('abort', wake);
     await this.sendAll();
     await this.countUnsent();
-    while (schedule.inFlight > 0) await this.pause();
+    await this.awaitReplies();
     signal.removeEventListener('abort', wake);
     timers.forEach(clearTimeout);
-    if (connection.closed.aborted && connection.closed.reason.stage !== 'cancelled')
-      this.failure ??= connection.closed.reason;
+    if (this.hasServerExited) this.failure ??= connection.closed.reason;
     this.wasStopped = signal.aborted;
     this.endedAt = this.now();
 
@@ -135,32 +136,38 @@ export class LoadRun {
   private send(): Promise<void> {
     const { connection, schedule, signal } = this;
     let sentAt = this.now();
-    const { onServer, onTapline } = schedule.begin(sentAt);
-    if (onServer > 0) this.held++;
-    return new Promise((resolve) => {
-      const onSent = (): void => resolve(void (sentAt = this.now()));
-      const options = { task: 'required', stallMs: connection.timeoutMs, signal, onSent } as const;
-      void new Call(connection, 'tools/call', this.options.params, options)
-        .run()
-        .catch(asFailure)
-        .then((ending) => {
-          const now = this.now();
-          schedule.end(now);
-          this.ownShare.add(onTapline, now - sentAt);
-          this.count(ending, sentAt - onServer, now);
-          resolve();
-          this.wake();
-        });
-    });
+    const wait = schedule.begin(sentAt);
+    if (wait.onServer > 0) this.held++;
+    const onSent = (): void => {
+      sentAt = this.now();
+      this.wake();
+    };
+    const onEnd = (ending: Reply | Failure): void => {
+      const now = this.now();
+      schedule.end(now);
+      this.ownShare.add(wait, now - sentAt);
+      this.count(ending, sentAt - wait.onServer, now);
+      this.wake();
+    };
+    const options = { task: 'required', stallMs: connection.timeoutMs, signal, onSent } as const;
+    new Call(connection, 'tools/call', this.options.params, options)
+      .run()
+      .then(onEnd, (error) => onEnd(asFailure(error)));
+    return this.pause();
+  }
+
+  private async awaitReplies(): Promise<void> {
+    const { schedule, signal } = this;
+    while (schedule.inFlight > 0 && !signal.aborted) await this.pause();
+    const until = this.now() + CANCEL_GRACE_MS;
+    while (schedule.inFlight > 0 && this.now() < until) await this.pause(until - this.now());
+    for (let left = schedule.inFlight; left > 0; left--) this.tally.ended(this.now(), 'cancelled');
   }
 
   private count(ending: Reply | Failure, began: number, now: number): void {
     const stage = ending instanceof Failure ? ending.stage : undefined;
-    if (stage === 'cancelled' && this.signal.aborted && !this.hasServerExited)
-      return this.tally.ended(now, 'cancelled');
-    const [outcome, message] = outcomeOf(
-      stage === 'cancelled' && this.hasServerExited ? this.connection.closed.reason : ending,
-    );
+    if (stage === 'cancelled' && this.signal.aborted) return this.tally.ended(now, 'cancelled');
+    const [outcome, message] = outcomeOf(ending);
     // Masked before it is cut, since half a secret would no longer be recognised.
     const shown = message && oneLine(this.options.masker.text(message.slice(0, MESSAGE.masked)), MESSAGE.kept);
     this.tally.ended(now, outcome, shown);

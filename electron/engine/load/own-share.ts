@@ -1,6 +1,7 @@
 /** Tells Tapline's part in a run from the server's. Node's own measure of a busy loop does not work inside Electron. */
 import type { LoadPlan } from '../../../shared/load/plan.ts';
 import type { LoadReport } from '../../../shared/load/report.ts';
+import type { Wait } from './schedule.ts';
 
 const BEAT_MS = 20;
 /** Fewer calls than this mostly measure code that is not yet warm. */
@@ -13,12 +14,14 @@ const EMPTY_SHARE = 0.25;
 export class OwnShare {
   private calls = 0;
   private waitedMs = 0;
+  private heldMs = 0;
   private inFlightMs = 0;
   private longestPauseMs = 0;
 
-  add(waitedMs: number, inFlightMs: number): void {
+  add({ onTapline, onServer }: Wait, inFlightMs: number): void {
     this.calls++;
-    this.waitedMs += waitedMs;
+    this.waitedMs += onTapline;
+    this.heldMs += onServer;
     this.inFlightMs += inFlightMs;
   }
 
@@ -31,9 +34,11 @@ export class OwnShare {
   }
 
   of({ rate }: LoadPlan): LoadReport['tapline'] {
-    const { calls, waitedMs, inFlightMs } = this;
+    const { calls, waitedMs, heldMs, inFlightMs } = this;
     const meanWaitMs = Number((waitedMs / (calls || 1)).toFixed(3));
-    const isBehind = rate ? meanWaitMs > BEHIND_MS : waitedMs > EMPTY_SHARE * (waitedMs + inFlightMs);
+    const isBehind = rate
+      ? meanWaitMs > BEHIND_MS && waitedMs > heldMs
+      : waitedMs > EMPTY_SHARE * (waitedMs + inFlightMs);
     return { isLimit: calls >= ENOUGH_CALLS && isBehind, meanWaitMs, longestPauseMs: Math.round(this.longestPauseMs) };
   }
 }

@@ -9,6 +9,9 @@ export interface Wait {
   onTapline: number;
 }
 
+/** At a rate, a late timer or a short queue at the very end must not cost the last calls. */
+const LAST_CALLS_MS = 100;
+
 export class Schedule {
   sent = 0;
   inFlight = 0;
@@ -28,18 +31,16 @@ export class Schedule {
     const { rate, count = LOAD_LIMITS.count, seconds = LOAD_LIMITS.seconds } = plan;
     // Rounded first, since 1.1 times 100 is a little over 110.
     this.total = Math.min(count, rate ? Math.ceil(Number((rate * seconds).toPrecision(12))) : Infinity);
-    this.endsAt = seconds * 1000;
+    this.endsAt = seconds * 1000 + (rate ? LAST_CALLS_MS : 0);
     this.freedAt = rate ? [] : Array.from({ length: plan.concurrency }, () => 0);
   }
 
   /** How long until there is something to do, unless a call ends first. Undefined when no more will be sent. */
   pauseAt(now: number): number | undefined {
     const { rate, concurrency } = this.plan;
-    const isFull = this.inFlight >= concurrency;
-    // At a rate, a timer that fires late must not cost the last calls.
-    const endsAt = this.endsAt + (rate && !isFull ? Math.min(this.endsAt / 10, 100) : 0);
+    const { endsAt } = this;
     if (this.sent >= this.total || now >= endsAt) return undefined;
-    if (isFull) return endsAt - now;
+    if (this.inFlight >= concurrency) return endsAt - now;
     return rate ? Math.max(0, this.dueAt(this.sent) - now) : 0;
   }
 
