@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { mergeTests } from '@playwright/test';
 import { TARGET_IDS } from '../shared/targets/ids.ts';
 import { sentIn } from './support/cli.ts';
+import { test as withHttp, json, plainServer, textResult } from './support/http.ts';
 import { expect, launchedIn, test } from './support/mcp.ts';
 import { CLIENTS, said, toolCall } from './support/mock.ts';
 import { CLI, familyIn, faulty, isAlive, modern } from './support/servers.ts';
@@ -197,3 +199,22 @@ for (const ending of ['stdin', 'SIGTERM'] as const)
     expect(familyIn(family).filter(isAlive)).toEqual([]);
     expect(JSON.parse(stdout).result.serverInfo.name).toBe('tapline');
   });
+
+mergeTests(test, withHttp)(
+  'a server at a URL gets its header, and the window opens the run',
+  async ({ agent, serve, open }) => {
+    const { url, seen } = await serve(
+      plainServer(({ message, headers }, response) =>
+        json(response, { jsonrpc: '2.0', id: message.id, result: textResult(`got ${headers.authorization}`) }),
+      ),
+    );
+    const { call, use } = await agent(['--url', url, '--header', 'Authorization: Bearer hunter2-hunter2']);
+    const reply = await call('whoami');
+    expect(textIn(reply)).toBe('got Bearer [masked:Authorization]');
+    expect(seen.at(-1)!.headers.authorization).toBe('Bearer hunter2-hunter2');
+    expect((await use('list_captures')).body).toContain(reply.capture);
+    const ui = await open();
+    await ui.sidebar('Captures').first().click();
+    await expect(ui.rows('whoami')).toContainText('[masked:Authorization]');
+  },
+);

@@ -10,6 +10,8 @@ import { pageOfItems } from './pages.ts';
 import type { ReachedServer } from './reached-server.ts';
 import { cursorArgument, READS, serverArgument, tool } from './tool.ts';
 
+const OVER = 'That run is over. If the code has changed since, call restart_server first.';
+
 function findingText({ severity, rule, message, fix, count, entry, targets, ...found }: Finding): string {
   const facts = [
     found.tool && `tool ${oneLine(found.tool, 200)}`,
@@ -59,7 +61,7 @@ export const readFindings = tool(
     const findings = groups.flatMap((group) => (rankOf(group.severity) <= rankOf(severity) ? group.findings : []));
     const at = (index: number): string => findingText(findings[index]!);
     return pageOfItems(
-      [`${totalsOf(groups)}. Capture ${name}`],
+      [`${totalsOf(groups)}. Capture ${name}`, !capture && owner?.run?.ending ? OVER : ''],
       { nouns: 'Findings', total: findings.length, at },
       cursor,
     );

@@ -104,11 +104,17 @@ export class Comparison {
     return openingOf(this.before, this.steps[index]!);
   }
 
+  /** Passes over one of the steps that are left out before this one. False when there is none. */
+  passTowards(index: number): boolean {
+    if (this.reached >= index) return false;
+    const passed = this.steps[this.reached]!;
+    if (passed.kind === 'call' && !this.wasReadOnly(passed)) this.lose(this.reached, 'gone');
+    this.reached++;
+    return true;
+  }
+
   prepare(index: number): PreparedStep {
-    for (; this.reached < index; this.reached++) {
-      const passed = this.steps[this.reached]!;
-      if (passed.kind === 'call' && !this.wasReadOnly(passed)) this.lose(this.reached, 'gone');
-    }
+    while (this.passTowards(index));
     this.reached = index + 1;
     const step = prepare(this.before, this.steps[index]!);
     if (!step.params) return step;

@@ -1,7 +1,9 @@
 /** A replay that is sent and judged on one thread, for the fronts that have no worker. */
 import type { Pace } from '../../../shared/api/replay.ts';
 import { Failure } from '../failure.ts';
+import { inSlices } from '../view/time-slices.ts';
 import type { Comparison, PlannedStep } from './comparison.ts';
+import type { PreparedStep } from './prepare.ts';
 import { Runner, type RunnerHost } from './runner.ts';
 
 /** Gives why the server last died or could not be reached, if it did. Unless it is stopped, every step gets an outcome. */
@@ -11,11 +13,18 @@ export async function replayLocally(
   pace: Pace,
   host: Omit<RunnerHost, 'referee'>,
 ): Promise<Failure | undefined> {
+  // A filter may leave out a million steps, and passing them must not shut out a cancel. Steps keep their order.
+  let prepared: Promise<unknown> = Promise.resolve();
+  const prepare = async (index: number): Promise<PreparedStep> => {
+    await inSlices(() => !host.signal.aborted && comparison.passTowards(index));
+    host.signal.throwIfAborted();
+    return comparison.prepare(index);
+  };
   const runner = new Runner(plan, pace, {
     ...host,
     referee: {
       opening: async (index) => comparison.opening(index),
-      prepare: async (index) => comparison.prepare(index),
+      prepare: (index) => (prepared = prepared.then(() => prepare(index))),
       settle: async (...args) => comparison.settle(...args),
       judge: async (...args) => {
         const { reader } = comparison.after;
