@@ -215,6 +215,7 @@ mergeTests(test, withHttp)(
     expect((await use('list_captures')).body).toContain(reply.capture);
     const ui = await open();
     await ui.sidebar('Captures').first().click();
-    await expect(ui.rows('whoami')).toContainText('[masked:Authorization]');
+    await ui.rows('whoami').click();
+    await expect(ui.page.getByText('got Bearer [masked:Authorization]').first()).toBeVisible();
   },
 );

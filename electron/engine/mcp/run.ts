@@ -92,7 +92,8 @@ export class Run {
   /** Why it is over, if it is. */
   get ending(): string | undefined {
     const closed = this.latest?.closed;
-    return closed?.aborted ? this.masker.text((closed.reason as Failure).message) : undefined;
+    if (closed?.aborted) return this.masker.text((closed.reason as Failure).message);
+    return this.stopping && 'It was stopped.';
   }
 
   /** Ends the connection before, if there is one. */

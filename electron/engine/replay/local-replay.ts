@@ -14,7 +14,7 @@ export async function replayLocally(
   host: Omit<RunnerHost, 'referee'>,
 ): Promise<Failure | undefined> {
   // A filter may leave out a million steps, and passing them must not shut out a cancel. Steps keep their order.
-  let prepared: Promise<unknown> = Promise.resolve();
+  let prepared: Promise<PreparedStep> | undefined;
   const prepare = async (index: number): Promise<PreparedStep> => {
     await inSlices(() => !host.signal.aborted && comparison.passTowards(index));
     host.signal.throwIfAborted();
@@ -24,7 +24,7 @@ export async function replayLocally(
     ...host,
     referee: {
       opening: async (index) => comparison.opening(index),
-      prepare: (index) => (prepared = prepared.then(() => prepare(index))),
+      prepare: (index) => (prepared = Promise.resolve(prepared).then(() => prepare(index))),
       settle: async (...args) => comparison.settle(...args),
       judge: async (...args) => {
         const { reader } = comparison.after;
