@@ -133,10 +133,10 @@ test("an app's calls obey visibility and approval, its links the gate, and its s
     const links: string[] = ((globalThis as any).links = []);
     shell.openExternal = async (link) => void links.push(link);
   });
-  await ui.launch(ownApps('https://a.test', '--token', 'canary-0123456789'));
+  await ui.launch(ownApps('https://a.test', '--modern', '--token', 'canary-0123456789'));
   await showApp(ui, 'plain', { text: 'hello' });
   const app = await runningApp(ui);
-  await expect.poll(() => app.heard('tool-result')).toEqual([{ content: [], structuredContent: { writes: 0 } }]);
+  await expect.poll(() => app.heard('tool-result')).toMatchObject([{ content: [], structuredContent: { writes: 0 } }]);
   expect(await app.heard('tool-input')).toEqual([{ arguments: { text: 'hello' } }]);
 
   const call = (name: string) => app.ask('tools/call', { name, arguments: { text: 'canary-0123456789' } });
@@ -195,4 +195,13 @@ test('a blank, cancelled or flooding app is explained', async ({ ui }) => {
   });
   await expect(ui.region('App')).toContainText('The app sent over 500 messages in a second');
   await expect(ui.page.locator('iframe')).toHaveCount(0);
+
+  await ui.button('Reload').click();
+  await (
+    await runningApp(ui)
+  ).evaluate(() => {
+    const doubling = Array.from({ length: 40 }).reduce((part) => [part, part], []);
+    setTimeout(() => parent.postMessage(doubling, '*'));
+  });
+  await expect(ui.region('App')).toContainText('a message that is too large');
 });

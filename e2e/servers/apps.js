@@ -1,8 +1,9 @@
-// A server of small MCP Apps. Its one argument is the origin that `declared` may reach.
+// A server of small MCP Apps. Its first argument is the origin that `declared` may reach.
 import readline from 'node:readline';
 
 const MIME_TYPE = 'text/html;profile=mcp-app';
 const allowed = process.argv[2];
+const modern = process.argv.includes('--modern') && { resultType: 'complete' };
 
 // The tests drive it through `ask`, `tell` and `heard`.
 const PAGE = `<!doctype html><h1>Own app</h1><script>
@@ -46,6 +47,8 @@ let writes = 0;
 
 function resultOf({ method, params }) {
   const { protocolVersion, uri, name } = params ?? {};
+  if (method === 'server/discover')
+    return modern && { supportedVersions: ['2026-07-28'], capabilities: { tools: {}, resources: {} } };
   if (method === 'initialize')
     return { protocolVersion, capabilities: { tools: {}, resources: {} }, serverInfo: { name: 'apps', version: '1' } };
   if (method === 'tools/list') return { tools };
@@ -62,6 +65,6 @@ for await (const line of readline.createInterface(process.stdin)) {
   const message = JSON.parse(line);
   if (message.id === undefined || message.params?.name === 'slow') continue;
   const result = resultOf(message);
-  const outcome = result ? { result } : { error: { code: -32601, message: 'Not found' } };
+  const outcome = result ? { result: { ...result, ...modern } } : { error: { code: -32601, message: 'Not found' } };
   console.log(JSON.stringify({ jsonrpc: '2.0', id: message.id, ...outcome }));
 }

@@ -56,14 +56,8 @@ export class AppHost {
 
   async start(args: Record<string, unknown>): Promise<void> {
     const { app, bridge, frame, store } = this;
-    const flooded = (limit: string): void =>
-      this.stop(
-        appNote(
-          'error',
-          `The app sent over ${limit} in a second, so Tapline closed it`,
-          'Look on the timeline for a loop.',
-        ),
-      );
+    const flooded = (what: string): void =>
+      this.stop(appNote('error', `The app sent ${what}, so Tapline closed it`, 'The timeline has what came before.'));
     await bridge.connect(
       new FrameTransport(frame, {
         record: (heading, json) => attempt(api.recordApp(app.id, heading, json)),
@@ -123,8 +117,8 @@ export class AppHost {
   private note(note: Note): void {
     const { notes } = this.store.getState();
     if (notes.some(({ title }) => title === note.title)) return;
-    attempt(api.recordApp(this.app.id, note.title, null));
-    this.store.setState({ notes: [...notes.slice(0, MAX_NOTES - 1), note] });
+    attempt(api.recordApp(this.app.id, `app: ${note.title}`, null));
+    this.store.setState({ notes: [note, ...notes.slice(0, MAX_NOTES - 1)] });
   }
 
   private context(): McpUiHostContext {

@@ -6,7 +6,7 @@ import { clip, oneLine } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
 import { showTimeline } from '../store.ts';
-import { Empty, Note, Notes } from '../ui/note.tsx';
+import { Empty, Notes } from '../ui/note.tsx';
 import { useLiveQuery } from '../use-query.ts';
 import { AppQuestion } from './app-question.tsx';
 import { type AppCall, useApp } from './use-app.ts';
@@ -50,7 +50,7 @@ function RunningApp({ uri, onReload, ...call }: AppCall & { uri: string; onReloa
             Leave full screen
           </button>
         )}
-        <button className="link" onClick={() => showTimeline(call.path, { filter: 'is:event app' })}>
+        <button className="link" onClick={() => showTimeline(call.path, { filter: 'is:event "app: "' })}>
           Messages
         </button>
         <button className="link" onClick={onReload}>
@@ -59,8 +59,7 @@ function RunningApp({ uri, onReload, ...call }: AppCall & { uri: string; onReloa
       </div>
       {(notes.length > 0 || isSilent) && (
         <div className="app-notes stack">
-          <Notes notes={notes} />
-          {isSilent && <Note note={SILENT} />}
+          <Notes notes={isSilent ? [...notes, SILENT] : notes} />
         </div>
       )}
       <div ref={stage} className="app-stage">

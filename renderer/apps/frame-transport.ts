@@ -7,14 +7,24 @@ import { asObject, asString, isObject, type JsonObject } from '../../shared/json
 export interface FrameWatcher {
   record(heading: string, json: string | null): void;
   report(report: JsonObject): void;
-  flooded(limit: string): void;
+  flooded(what: string): void;
 }
 
 const IN_A_SECOND = { messages: 500, length: 8_000_000 };
 
+const MAX_VALUES = 500_000;
+
+/** A posted value may hold cycles, or shared parts that would take for ever to write out. */
 function jsonOf(data: unknown): string | null {
+  const left = { values: MAX_VALUES, length: IN_A_SECOND.length };
+  const counted = (_key: string, value: unknown): unknown => {
+    left.values -= ArrayBuffer.isView(value) ? value.byteLength : 1;
+    if (typeof value === 'string') left.length -= value.length;
+    if (left.values < 0 || left.length < 0) throw new RangeError('The message is too large.');
+    return value;
+  };
   try {
-    return JSON.stringify(data) ?? null;
+    return JSON.stringify(data ?? null, counted);
   } catch {
     return null;
   }
@@ -41,7 +51,7 @@ export class FrameTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.watcher.record(this.headingOf('to', message), jsonOf(message));
+    this.watcher.record(this.headingOf('to', message), JSON.stringify(message));
     this.frame.contentWindow?.postMessage(message, '*');
   }
 
@@ -54,12 +64,14 @@ export class FrameTransport implements Transport {
     const json = jsonOf(data);
     const now = performance.now();
     if (now - this.second.began > 1000) this.second = { began: now, messages: 0, length: 0 };
-    if (++this.second.messages > IN_A_SECOND.messages) return this.watcher.flooded(`${IN_A_SECOND.messages} messages`);
+    if (++this.second.messages > IN_A_SECOND.messages)
+      return this.watcher.flooded(`over ${IN_A_SECOND.messages} messages in a second`);
     if ((this.second.length += json?.length ?? 0) > IN_A_SECOND.length)
-      return this.watcher.flooded(formatBytes(IN_A_SECOND.length));
+      return this.watcher.flooded(`over ${formatBytes(IN_A_SECOND.length)} in a second`);
 
+    if (json === null) return this.watcher.flooded('a message that is too large, or cannot be JSON');
     // The bridge gets exactly what is recorded.
-    const message = asObject(JSON.parse(json ?? 'null'));
+    const message = asObject(JSON.parse(json));
     const report = message[REPORT_KEY];
     if (isObject(report)) return this.watcher.report(report);
     if (message.jsonrpc !== '2.0') return this.watcher.record('from app: not JSON-RPC', json);

@@ -48,11 +48,11 @@ export function noteOfReport(report: JsonObject): Note {
       `The app tried to reach ${blocked}, and its resource does not declare that origin.`,
       `Add "${origin}" to _meta.ui.csp.${key} in the contents that resources/read returns.`,
     );
+  // The official SDK tests for it, so it is no alarm.
+  if (blocked === 'eval') return appNote('info', 'The policy blocked eval, which libraries often only test for', '');
   return appNote(
     'warning',
     `The content security policy blocked ${blocked || 'a request'} (${directive})`,
-    blocked.endsWith('eval')
-      ? 'No declaration allows code made from text. Some libraries only test for it, and carry on without.'
-      : 'No declaration allows this. Put it in the page itself, or load it from a declared origin.',
+    'No declaration allows this, so a host that follows the specification blocks it too.',
   );
 }

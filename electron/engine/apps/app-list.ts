@@ -42,7 +42,7 @@ export class AppList {
     const app = new OpenApp(connection, masker, uri);
     const resource = await readAppResource(connection, uri);
     if ('problem' in resource) {
-      app.record(`${resource.problem.title}. ${resource.problem.text}`, null);
+      app.record(`app: ${resource.problem.title}. ${resource.problem.text}`, null);
       return masker.value(resource);
     }
     const meta = resource.meta ?? (await this.listedMeta(server, uri)) ?? '{}';
@@ -55,7 +55,7 @@ export class AppList {
     connection.closed.addEventListener('abort', close);
     this.apps.set(id, { app, release: () => connection.closed.removeEventListener('abort', close) });
     offerPage(id, resource.html, policy);
-    app.record(`opened ${uri}`, JSON.stringify({ policy }));
+    app.record(`app: opened ${uri}`, JSON.stringify({ policy }));
     const notes = notGranted(refused, Object.keys(asObject(permissions)));
     return { id, ...masker.value({ policy, domains, notes, tool, meta }), hostVersion: VERSION };
   }
