@@ -245,10 +245,14 @@ test('the model drafts the reply to a sampling request of either era, after a cl
   await ui.call('trigger-sampling-request', { prompt: 'Say something', maxTokens: '77' });
   await setModel(ui, anthropic, { 'System prompt': 'Not for servers' });
   expect(anthropic.seen).toEqual([]);
-  anthropic.script.push({ text: 'Never ends', ending: 'hang' }, { text: 'A draft' });
+  anthropic.script.push({ text: 'Never ends', ending: 'hang' }, { text: 'Poor' }, { text: 'A draft' });
+  await ui.field("The model's reply").fill('My own');
   await ui.button('Draft with small').click();
   await expect.poll(() => anthropic.seen.length).toBe(1);
   await ui.button('Stop drafting').click();
+  await ui.button('Draft with small').click();
+  await ui.button('Discard the draft').click();
+  await expect(ui.field("The model's reply")).toHaveValue('My own');
   await ui.button('Draft with small').click();
   await expect(ui.field("The model's reply")).toHaveValue('A draft');
   expect(anthropic.seen[1]!.body).toMatchObject({ max_tokens: 77, system: 'You are a helpful test server.' });

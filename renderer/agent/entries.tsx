@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react';
+import { memo, type ReactNode, useDeferredValue } from 'react';
 import { describeUsage, isCutOff } from '../../shared/agent/conversation.ts';
 import type { AgentEntry, TurnEntry } from '../../shared/api/agent.ts';
 import { escapeControls, oneLine } from '../../shared/format.ts';
@@ -14,7 +14,9 @@ function statusOf({ state, picking, stopReason, usage }: TurnEntry): string {
 }
 
 function Turn({ turn }: { turn: TurnEntry }): ReactNode {
-  const { number, model, state, text, thinking, waits, stopReason, problem } = turn;
+  const { number, model, state, thinking, waits, stopReason, problem } = turn;
+  // A burst of text is then parsed in slices.
+  const text = useDeferredValue(turn.text);
   return (
     <section className="agent-turn stack" aria-label={`Turn ${number}`}>
       <div className="line small">

@@ -1,4 +1,5 @@
 import { type ReactNode, useId, useState } from 'react';
+import { createPortal } from 'react-dom';
 import {
   MODEL_APIS,
   type ModelApi,
@@ -204,7 +205,7 @@ export function ModelButton({ model, isPrimary }: { model: ModelState; isPrimary
       <button className={isPrimary ? 'button primary' : 'button'} onClick={() => setOpen(true)}>
         {model.settings ? 'Model settings…' : 'Set up a model…'}
       </button>
-      {isOpen && <ModelDialog model={model} onClose={() => setOpen(false)} />}
+      {isOpen && createPortal(<ModelDialog model={model} onClose={() => setOpen(false)} />, document.body)}
     </>
   );
 }

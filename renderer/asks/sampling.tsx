@@ -13,8 +13,6 @@ interface Reply {
   /** The tool to call in place of a text. */
   tool?: string;
   draft: FormDraft;
-  /** What the model wrote. Its text is edited in `text`. */
-  drafted?: Drafted;
 }
 
 const NO_REPLY: Reply = { text: '', draft: EMPTY_DRAFT };
@@ -40,7 +38,11 @@ export function Sampling({
     };
   }, [params]);
   const [reply, setReply] = useAnswerDraft(draftKey, NO_REPLY);
-  const { tool, text, draft, drafted } = reply;
+  // Kept apart, so that what the user typed is back when the draft is discarded.
+  const [drafted, setDrafted] = useAnswerDraft<Drafted | undefined>(`${draftKey} model`, undefined);
+  const { draft } = reply;
+  const { text } = drafted ?? reply;
+  const tool = drafted ? undefined : reply.tool;
   const { json } = argumentsOf(draft);
   const send = (): void =>
     answer(
@@ -61,13 +63,8 @@ export function Sampling({
           </Fragment>
         ))}
       </dl>
-      <ModelDraft
-        server={server}
-        ask={ask}
-        drafted={drafted}
-        onDraft={(made) => setReply({ ...NO_REPLY, text: made?.text ?? '', drafted: made })}
-      />
-      {tools.size > 0 && (
+      <ModelDraft server={server} ask={ask} drafted={drafted} onDraft={setDrafted} />
+      {tools.size > 0 && !drafted && (
         <div className="line wrap">
           <button
             className="pill"
@@ -95,14 +92,16 @@ export function Sampling({
           aria-label="The model's reply"
           placeholder="What the model says"
           value={text}
-          onChange={({ target }) => setReply({ ...reply, text: target.value })}
+          onChange={({ target }) =>
+            drafted ? setDrafted({ ...drafted, text: target.value }) : setReply({ ...reply, text: target.value })
+          }
         />
       ) : (
         <div className="ask-fields">
           <Form model={tools.get(tool)!} draft={draft} onChange={(typed) => setReply({ ...reply, draft: typed })} />
         </div>
       )}
-      {tool === undefined && drafted && <DraftedCalls calls={drafted.calls} />}
+      {drafted && <DraftedCalls calls={drafted.calls} />}
     </AskCard>
   );
 }

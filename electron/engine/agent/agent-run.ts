@@ -28,6 +28,8 @@ export interface Cast {
   offers: Offer[];
 }
 
+const maskersOf = ({ model, servers }: Cast): Masker[] => [model.masker, ...servers.map(({ record }) => record.masker)];
+
 export class AgentRun {
   private readonly transcript: Transcript;
   private readonly messages: Message[] = [];
@@ -58,7 +60,8 @@ export class AgentRun {
   start(prompt: string, cast: Cast): void {
     if (this.running) throw new Error('The model is still at work. Wait for it, or stop it.');
     if (prompt.trim()) {
-      const text = cast.model.masker.text(prompt);
+      const json = maskersOf(cast).reduce((so, masker) => masker.typed(so), JSON.stringify(prompt));
+      const text = JSON.parse(json) as string;
       this.tell([{ type: 'text', text }]);
       this.transcript.add({ kind: 'prompt', text });
     }
@@ -83,11 +86,10 @@ export class AgentRun {
   }
 
   private async loop(cast: Cast, signal: AbortSignal): Promise<void> {
-    const { model, settings, servers, offers } = cast;
-    const maskers = (): Masker[] => [model.masker, ...servers.map(({ record }) => record.masker)];
-    for (const masker of maskers()) this.maskers.add(masker);
+    const { settings, offers } = cast;
+    for (const masker of maskersOf(cast)) this.maskers.add(masker);
     const tools = offers.map(({ definition, shown }, index) => {
-      const masked = maskers().reduce((json, masker) => masker.json(json), definition.raw);
+      const masked = maskersOf(cast).reduce((json, masker) => masker.json(json), definition.raw);
       return Object.assign(toolOf(masked, index), { name: shown.name });
     });
     for (let turns = 0; turns < settings.maxTurns; turns++) {
@@ -100,7 +102,8 @@ export class AgentRun {
       const setting: CallSetting = {
         signal,
         // Asked for each time, since a server may restart with other secrets.
-        mask: (text) => [...new Set([...this.maskers, ...maskers()])].reduce((so, masker) => masker.text(so), text),
+        mask: (text) =>
+          [...new Set([...this.maskers, ...maskersOf(cast)])].reduce((so, masker) => masker.text(so), text),
         seesImages: settings.seesImages,
         stopReason: reply!.stopReason,
         validate: this.validate,

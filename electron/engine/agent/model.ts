@@ -5,6 +5,7 @@ import { isCutOff, type ModelReply, type ModelRequest, partsOf } from '../../../
 import type { Wait } from '../../../shared/api/agent.ts';
 import { clip, formatCount, formatDuration } from '../../../shared/format.ts';
 import { Masker } from '../../../shared/secrets/masker.ts';
+import { isSliceOver, pause } from '../transfer/pace.ts';
 import type { Endpoint } from './model-store.ts';
 import { type Refusal, refusalOf } from './refusals.ts';
 import type { Adapter } from './sdk.ts';
@@ -93,6 +94,7 @@ export class Model {
     for await (const _ of (await this.adapter()).stream(name, request, reply, signal)) {
       checkSize(reply);
       grew?.(reply);
+      if (isSliceOver()) await pause();
     }
     // An aborted stream ends in silence.
     signal.throwIfAborted();
