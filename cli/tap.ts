@@ -9,6 +9,9 @@ import type { HttpTapOptions } from '../electron/engine/tap/http-tap.ts';
 import { type RecordingOptions, startRecording } from '../electron/engine/tap/recording.ts';
 import { tapStdio } from '../electron/engine/tap/stdio-tap.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
+import type { RuleSpec } from '../shared/api/breakpoints.ts';
+import { parseFault } from '../shared/breakpoints/effects.ts';
+import { messageOf } from '../shared/format.ts';
 import { revealTarget } from '../shared/secrets/conceal.ts';
 import { exit, maskStderr, warn } from './output.ts';
 import { cannotRecord, makeRoom } from './record-to.ts';
@@ -19,6 +22,7 @@ interface TapFlags extends TargetFlags {
   name?: string;
   host?: string;
   record?: string;
+  fault?: string[];
 }
 
 function prepareFile(file: string): string {
@@ -31,6 +35,14 @@ function prepareFile(file: string): string {
     throw cannotRecord(file, error);
   }
   return path.resolve(file);
+}
+
+function faultOf(text: string): RuleSpec {
+  try {
+    return parseFault(text);
+  } catch (error) {
+    throw new UsageError(`--fault: ${messageOf(error)}`);
+  }
 }
 
 async function findServer(flags: TapFlags, words: string[], stray: string[]): Promise<ResolvedTarget> {
@@ -75,6 +87,7 @@ async function listen(port: number, options: HttpTapOptions): Promise<void> {
 export async function tap(flags: TapFlags, words: string[], stray: string[]): Promise<void> {
   // It was set for the tap, and would turn a server that is built on Electron into plain Node.
   if (process.versions.electron) delete process.env.ELECTRON_RUN_AS_NODE;
+  const faults = flags.fault?.map(faultOf);
   const resolved = await findServer(flags, words, stray);
   const { settings } = resolved;
   // A host's own command is passed on as it is, whatever it looks like.
@@ -90,6 +103,7 @@ export async function tap(flags: TapFlags, words: string[], stray: string[]): Pr
     target,
     tap: { host },
     masker,
+    faults,
     prepareFile: record === undefined ? undefined : () => prepareFile(record),
     warn,
   };

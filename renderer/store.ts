@@ -25,6 +25,8 @@ export interface Place extends Partial<Record<CatalogTab, string>> {
   filter: string;
   resultTab?: string;
   checkView?: string;
+  /** The dock of breakpoints and faults is open. */
+  showsRules?: boolean;
   /** The capture whose tools this one's are compared with. */
   against?: string;
   /** The run that a tool's result shows in place of its latest: one run's id, or the key of a saved call. */

@@ -3,6 +3,9 @@ import { collect } from '../../electron/engine/target-flags.ts';
 import { parsePort, examples, TARGET_HELP } from './common.ts';
 
 const EXIT_HELP = `
+A fault's EFFECT is delay=2s, error=CODE:"MESSAGE", tool-error="MESSAGE", cut or disconnect.
+Its FILTER is the timeline's, as in: --fault 'delay=2s times=3 tool:refund'
+
 With a command, the tap ends as the server does. It exits with 2 for wrong usage,
 and with 3 if the server cannot be launched.`;
 
@@ -15,6 +18,7 @@ export function declareTap(program: Command, words: string[]): void {
     .option('--name <name>', "the server's name in the capture")
     .option('--host <host>', "the host's name, such as Cursor")
     .option('--record <file>', 'record here, and not in the data folder')
+    .option('--fault <rule>', "'EFFECT [times=N] [FILTER]', a fault to inject; repeatable", collect)
     .option('--server <name>', 'a server saved in the window, or one in --config')
     .option('--config <file>', "a host's config file")
     .optionsGroup('With a command:')

@@ -40,6 +40,7 @@ export class Workspace {
     library: this.library,
     grew: (file) => void this.background.worker.refresh(file),
     changed: () => this.changed(),
+    gateChanged: () => this.progressed('breakpoints'),
   });
   readonly mocks = new RunningMocks(() => this.changed());
   /** By the path of the capture that is replayed. */
@@ -60,6 +61,7 @@ export class Workspace {
       offload: (line, secrets) => this.background.digest(line, secrets),
       createCapture: (server) => this.createCapture(server),
       changedSoon: () => this.changedSoon(),
+      gateChanged: () => this.progressed('breakpoints'),
       hasCapture: (file) => this.library.has(file),
       unrecorded: (server, method, text) => this.emit({ type: 'unrecorded', server, method, text }),
       storageProblem: (text) => this.storageProblems.add(text) && this.changed(),

@@ -4,6 +4,7 @@ import { formatCount, plural } from '../../shared/format.ts';
 import type { ListName } from '../../shared/protocol/catalog.ts';
 import { startServer } from '../actions.ts';
 import { AskDock } from '../asks/ask-dock.tsx';
+import { BreakpointDocks } from '../breakpoints/docks.tsx';
 import { CatalogView } from '../catalog/catalog-view.tsx';
 import { CheckView } from '../check/check-view.tsx';
 import { CheckContext, useCheck } from '../check/use-check.ts';
@@ -102,6 +103,7 @@ export function SessionView({
           <Placeholder selected={selected} error={error} />
         )}
       </Tabs>
+      <BreakpointDocks selected={selected} />
       {selected.server && <AskDock server={selected.server} />}
     </CheckContext>
   );

@@ -3,6 +3,7 @@ import { PROBLEMS, type Severity } from '../../shared/capture/problems.ts';
 import { formatBytes, formatDuration, plural } from '../../shared/format.ts';
 import { isRunning } from '../actions.ts';
 import { api } from '../api.ts';
+import { ArmedGates } from '../breakpoints/indicators.tsx';
 import { attempt, setPlace, useStore } from '../store.ts';
 import { TapAddress } from '../taps/tap-address.tsx';
 import type { Session } from './session.ts';
@@ -57,6 +58,7 @@ function Facts({ session: { server, path, overview } }: { session: Session }): R
 export function StatusBar({ session }: { session?: Session }): ReactNode {
   return (
     <footer className="status-bar">
+      <ArmedGates />
       {session ? <Facts session={session} /> : 'Everything stays on this machine.'}
     </footer>
   );

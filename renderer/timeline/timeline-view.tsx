@@ -1,5 +1,6 @@
 import './timeline.css';
 import type { ReactNode } from 'react';
+import { BreakpointsButton } from '../breakpoints/indicators.tsx';
 import { DetailPane } from '../detail/detail-pane.tsx';
 import { isLive, type Session } from '../session/session.ts';
 import { setCursor, setPlace, useCursor, usePlace } from '../store.ts';
@@ -16,6 +17,7 @@ export function TimelineView({ session }: { session: Session }): ReactNode {
     <div className="pane timeline">
       <div className="bar line">
         <FilterBox path={path} query={filter} onChange={(query) => setPlace({ filter: query })} />
+        <BreakpointsButton selected={session} />
         <button
           className="button"
           aria-pressed={follow}

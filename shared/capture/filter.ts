@@ -31,7 +31,7 @@ const UNITS = {
   size: { '': 1, b: 1, k: 1e3, kb: 1e3, m: 1e6, mb: 1e6, g: 1e9, gb: 1e9 },
 } satisfies Record<string, Record<string, number>>;
 
-const COMPARISONS = {
+export const COMPARISONS = {
   '>': (a: number, b: number): boolean => a > b,
   '>=': (a: number, b: number): boolean => a >= b,
   '<': (a: number, b: number): boolean => a < b,
@@ -50,7 +50,7 @@ export function wordsOfFilter(query: string): string[] {
 }
 
 /** Only quotes around the whole value are syntax, so `"id":3` is searched as it is typed. */
-function unquote(value: string): string {
+export function unquote(value: string): string {
   const body = /^"((?:[^"\\]|\\[^])*)"?$/.exec(value)?.[1];
   return body === undefined ? value : body.replace(/\\(["\\])/g, '$1');
 }
@@ -98,6 +98,9 @@ export function parseFilter(query: string): Term[] {
   return wordsOfFilter(query).flatMap((word) => parseTerm(word) ?? []);
 }
 
+export const hasName = ({ values, isExact }: { values: string[]; isExact?: boolean }, name: string): boolean =>
+  values.some((value) => (isExact ? name === value : name.toLowerCase().includes(value)));
+
 export type RowTest = (row: number) => boolean;
 type TextTest = (text: string, negated: boolean) => RowTest;
 
@@ -108,9 +111,7 @@ function positiveTest(term: Term, rows: RowTable, textTest: TextTest, notes?: Ro
     case 'method':
     case 'tool': {
       const names = (term.field === 'method' ? rows.methods : rows.tools).all;
-      const matches = names.map((name) =>
-        term.values.some((value) => (term.isExact ? name === value : name.toLowerCase().includes(value))),
-      );
+      const matches = names.map((name) => hasName(term, name));
       const column = rows[term.field];
       return (row) => matches[column.get(row)] === true;
     }

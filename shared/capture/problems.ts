@@ -100,6 +100,12 @@ export const PROBLEMS = {
     why: 'Replies cannot be told apart. Tapline pairs them in order.',
   },
   warning: { severity: 'warning', label: 'warning', title: 'Tapline noticed something about the connection', why: '' },
+  altered: {
+    severity: 'warning',
+    label: 'altered',
+    title: 'A breakpoint or a fault changed this',
+    why: 'It was done on purpose, and is no fault of the server or the host.',
+  },
 } as const satisfies Record<string, Problem>;
 
 export type ProblemId = keyof typeof PROBLEMS;

@@ -200,8 +200,12 @@ export function parseRecord(line: string): CaptureRecord | undefined {
   return (isFlat ? record : tamed(record)) as CaptureRecord;
 }
 
-/** A frame whose body an imported log shortened or left out. It pairs, but says nothing of what was sent. */
-export const isPartial = ({ data }: CaptureRecord): boolean => asObject(data).partial === true;
+/**
+ * A frame whose body an imported log shortened or left out, or a reply that a breakpoint or a fault made. It pairs,
+ * but says nothing of what its side sent.
+ */
+export const isPartial = ({ data }: CaptureRecord): boolean =>
+  data !== undefined && (asObject(data).partial === true || asObject(data).injected === 'reply');
 
 /** An event that says why the connection failed. */
 export function isFailure({ event, data }: CaptureRecord): boolean {

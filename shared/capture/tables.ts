@@ -63,6 +63,10 @@ export class EntryTable {
     return entry;
   }
 
+  sideOf(entry: number): Side {
+    return SIDES[this.from.get(entry)]!;
+  }
+
   placeOf(entry: number): Place {
     return { offset: this.offset.get(entry), length: this.length.get(entry) };
   }
@@ -164,7 +168,7 @@ export class RowTable {
   }
 
   sideOf(row: number): Side {
-    return SIDES[this.entries.from.get(this.first.get(row))]!;
+    return this.entries.sideOf(this.first.get(row));
   }
 
   /** Rows nest one level deep, so a row under a nested one goes under its parent. */

@@ -1,4 +1,6 @@
 /** Pairs records into rows. Live and saved captures both come through `add`. */
+import { isReply } from '../breakpoints/frame-filter.ts';
+import { type Intervention, Interventions } from '../breakpoints/interventions.ts';
 import { asArray, asObject, asString } from '../json/value.ts';
 import { missingModernFields } from '../protocol/calls.ts';
 import { isOptionalList, listOfMethod, problemsOf } from '../protocol/catalog.ts';
@@ -8,7 +10,7 @@ import { Names } from './column.ts';
 import { FollowUps, statusOfResult } from './follow-ups.ts';
 import { Connection, type Key, keyOf, keyOfValue, type OpenRequest, opposite } from './pairing.ts';
 import { bitOf, type ProblemId } from './problems.ts';
-import { type CaptureRecord, isAnnotation, isFailure, isPartial } from './record.ts';
+import { type CaptureRecord, isAnnotation, isFailure, isPartial, SIDES } from './record.ts';
 import { RowNotes } from './row-notes.ts';
 import { SessionTracker } from './session.ts';
 import { EntryTable, NONE, type Place, RowTable, type Status } from './tables.ts';
@@ -27,6 +29,7 @@ export class Timeline {
   readonly followUps = new FollowUps(this.rows);
   readonly session = new SessionTracker(this.rows);
   readonly notes = new RowNotes(this.rows);
+  readonly interventions = new Interventions(this.rows);
   /** How many rows have each problem, and the first of them. */
   readonly problems = new Map<ProblemId, { count: number; row: number }>();
   readonly totals = { frames: 0, bytes: 0, end: 0 };
@@ -48,6 +51,8 @@ export class Timeline {
     const { record, place, size, frame } = incoming;
     this.totals.end = Math.max(this.totals.end, record.t);
     this.totals.bytes += size;
+    if (record.from === 'tapline' && record.data?.caught !== undefined)
+      return this.addIntervention(incoming, connection);
     if (!frame)
       return record.kind === 'http' ? this.addHttp(incoming, connection) : this.addOther(incoming, connection);
 
@@ -55,6 +60,7 @@ export class Timeline {
     frame.messages.forEach((message, part) => {
       const entry = this.entries.add(place, record.t, record.from, part, record.exchange);
       const row = this.addMessage(message, entry, part === 0 ? size : 0, record, connection);
+      this.interventions.remember(entry, message, size);
       if (record.from === 'client' && record.exchange && part === 0) {
         connection.exchanges.set(record.exchange, {
           row,
@@ -73,6 +79,41 @@ export class Timeline {
   addUnreadable(place: Place): void {
     const entry = this.entries.add(place, this.totals.end, 'tapline', 0);
     this.flag(this.rows.add(entry, place.length, 'invalid'), 'unreadable');
+  }
+
+  private addIntervention(incoming: Incoming, connection: Connection): void {
+    const { record, place } = incoming;
+    const entry = this.entries.add(place, record.t, 'tapline', 0);
+    const one = this.interventions.of(record);
+    if (one && record.kind !== 'event') {
+      one.substitute = entry;
+      this.interventions.link(this.addSubstitute(incoming, entry, one, connection), one);
+      // The call shows it as its reply, but rules must not take it for the server's.
+      if (isPartial(record) && this.rows.first.get(this.entries.row.get(entry)) !== entry)
+        this.entries.row.set(entry, one.eventRow);
+      return;
+    }
+    const altered = this.interventions.addEvent(record, entry, connection);
+    if (altered !== undefined) this.flag(altered, 'altered');
+  }
+
+  /** It counts as a frame of the side that it stands in for, but no flaw in it is held against that side. */
+  private addSubstitute(
+    { record, size, frame }: Incoming,
+    entry: number,
+    one: Intervention,
+    connection: Connection,
+  ): number {
+    const from = record.data!.as === 'client' ? 'client' : 'server';
+    const message = frame?.messages[0];
+    const isRequest = message?.type === 'request';
+    const isAwaited = message && isReply(message) && connection.open.has(keyOf(opposite(from), message.id));
+    if (!isRequest && !isAwaited) return this.rows.add(entry, size, 'event', 'sent instead', this.rows.rootOf(one.row));
+    this.entries.from.set(entry, SIDES.indexOf(from));
+    if (!isRequest || one.type !== 'request' || message.id !== one.id || from !== one.from)
+      return this.addMessage(message!, entry, size, { ...record, from }, connection);
+    this.interventions.replaceRequest(one, entry, message);
+    return one.row;
   }
 
   private addHttp({ record, place, size }: Incoming, connection: Connection): void {
@@ -127,7 +168,7 @@ export class Timeline {
       this.flag(row, record.from === 'client' ? 'clientNoise' : record.exchange ? 'streamNoise' : 'noise');
     if (isFailure(record)) this.flag(row, 'failure');
     if (record.event === 'warning') this.flag(row, 'warning');
-    if (record.event === 'timeout' || record.event === 'unanswered') {
+    if (record.event === 'timeout' || record.event === 'unanswered' || (record.event === 'breakpoint' && data.id)) {
       const status = data.attempt
         ? 'declined'
         : data.cancelled

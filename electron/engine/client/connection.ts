@@ -11,11 +11,13 @@ import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { ClientSettings, RecordedClient, ServerSettings } from '../../../shared/servers/settings.ts';
 import type { SignInPatience } from '../auth/authorizer.ts';
 import type { LoginStore } from '../auth/login.ts';
+import type { Gate } from '../breakpoints/gate.ts';
+import type { OwnWire } from '../breakpoints/own-wire.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
 import type { HttpTransport } from '../transports/http.ts';
 import type { StdioOptions } from '../transports/stdio.ts';
-import type { Ending, Transport, TransportListener } from '../transports/transport.ts';
+import type { Carrier, Ending, Transport, TransportListener } from '../transports/transport.ts';
 import { type Agreement, Handshake, modernMeta } from './handshake.ts';
 import { Inputs, type Resolution } from './inputs.ts';
 import { KnownTools } from './known-tools.ts';
@@ -28,6 +30,8 @@ export interface ConnectionOptions {
   ask: Asker;
   logins: LoginStore;
   signInPatience?: SignInPatience;
+  /** Breakpoints and faults. */
+  gate?: Gate;
   /** The era that this server spoke last time. */
   knownEra?: Era;
   /** Tapline stands in for this client: its name, its capabilities, and its revision if the server has it. */
@@ -50,6 +54,8 @@ const RENEWALS = { most: 3, withinMs: 10_000 };
 /** These change nothing, so they can be sent again in the new session. */
 const REPEATABLE = /\/(?:list|read)$|^(?:ping|prompts\/get|completion\/complete)$/;
 
+const CUT_OFF = 'A rule broke the connection on purpose.';
+
 export class Connection {
   readonly tools = new KnownTools();
   readonly inputs: Inputs;
@@ -61,6 +67,8 @@ export class Connection {
   private transport: Transport | undefined;
   private http: HttpTransport | undefined;
   private peer: Peer | undefined;
+  private wire: OwnWire | undefined;
+  private isCutOff = false;
   private agreed: Agreement | undefined;
   private renewal: Promise<void> | undefined;
   private renewedAt: number[] = [];
@@ -167,6 +175,8 @@ export class Connection {
 
   /** Puts a failure of the whole connection on the timeline. */
   report(failure: Failure): void {
+    if (this.wire?.hasInterfered && !this.agreed)
+      return this.event('breakpoint', `The handshake failed after a breakpoint or a fault. ${failure.message}`);
     this.event('failure', failure.message, {
       stage: failure.stage,
       evidence: failure.evidence,
@@ -183,6 +193,7 @@ export class Connection {
   }
 
   async close(reason: string): Promise<void> {
+    this.wire?.close();
     this.peer?.cancelAll(reason);
     this.closing.abort(new Failure('cancelled', reason));
     this.inputs.close();
@@ -275,18 +286,35 @@ export class Connection {
     return outcome === 'probe-exit' ? second.legacy() : second.modern();
   }
 
-  private listenerFor(conn: number): TransportListener {
-    return {
-      receive: (piece, carrier) => {
-        if (!carrier && !piece.frame && piece.text.trim()) this.options.onNoise?.(piece.text);
-        if (piece.frame) this.options.onFrame?.(piece);
-        this.peer!.receive(piece, carrier);
+  private receive(piece: LinePiece, carrier?: Carrier): void {
+    if (!carrier && !piece.frame && piece.text.trim()) this.options.onNoise?.(piece.text);
+    if (piece.frame) this.options.onFrame?.(piece);
+    this.peer!.receive(piece, carrier);
+  }
+
+  private async wireFor(gate: Gate, conn: number): Promise<OwnWire> {
+    return new (await import('../breakpoints/own-wire.ts')).OwnWire(gate, this.options.recorder, conn, {
+      peer: () => this.peer!,
+      receive: (piece, carrier) => this.receive(piece, carrier),
+      write: (bytes) => this.transport!.write(bytes),
+      disconnect: () => {
+        this.isCutOff = true;
+        this.peer!.close(new Failure('exit', CUT_OFF));
+        void this.close(CUT_OFF);
       },
+    });
+  }
+
+  private listenerFor(conn: number, wire: OwnWire | undefined): TransportListener {
+    return {
+      receive: (piece, carrier) => (wire ? wire.receive(piece, carrier) : this.receive(piece, carrier)),
+      screen: (bytes, write) => (wire ? wire.send(bytes, write) : write(bytes)),
       refuse: (failure) => {
         if (this.peer!.inFlight.length === 0) this.report(failure);
         this.peer!.refuseAll(failure);
       },
-      fail: (id, failure) => this.peer!.fail(id, failure),
+      // The response is over, but its reply may yet come out of the gate.
+      fail: (id, failure) => wire?.caughtReplies.has(id) || this.peer!.fail(id, failure),
       warn: (text) => this.warn(text),
       ended: (ending) => this.ended(conn, ending),
       ask: this.options.ask,
@@ -304,8 +332,10 @@ export class Connection {
       logins,
     } = this.options;
     const conn = (this.conn = recorder.newConnection());
-    const listener = this.listenerFor(conn);
     const start = async (): Promise<Handshake> => {
+      const { gate } = this.options;
+      this.wire = gate && (await this.wireFor(gate, conn));
+      const listener = this.listenerFor(conn, this.wire);
       const transport: Transport = (this.transport =
         target.transport === 'http'
           ? (this.http = new (await import('../transports/http.ts')).HttpTransport(
@@ -321,6 +351,7 @@ export class Connection {
             ).StdioTransport.launch({ target, fromTerminal, after }, conn, recorder, listener));
       this.peer = new Peer(transport, recorder, timeoutSeconds * 1000, {
         notification: (message, text) => this.options.onNotification?.(message, text),
+        withdrawn: (id) => this.wire?.withdraw(id),
         request: (message, params, signal, during) => this.inputs.answer(message, params, signal, during),
       });
       this.options.onLaunch?.(transport.pid);
@@ -332,6 +363,7 @@ export class Connection {
   }
 
   private ended(conn: number, ending: Ending): void {
+    this.wire?.close();
     const { inFlight } = this.peer!;
     const { code, signal, requested } = ending;
     const during = inFlight.length > 0 ? ` during ${inFlight.slice(0, 5).join(', ')}` : '';
@@ -352,6 +384,7 @@ export class Connection {
       this.closing.abort(failure);
       this.inputs.close();
     }
-    this.options.onEnd?.(ending, unexpected ? failure : undefined);
+    if (this.isCutOff) this.options.onEnd?.({ ...ending, brief: 'cut off' }, new Failure('exit', CUT_OFF));
+    else this.options.onEnd?.(ending, unexpected ? failure : undefined);
   }
 }

@@ -47,6 +47,8 @@ export interface RequestOptions {
 
 export interface PeerHandlers {
   notification(message: Message, text: () => string): void;
+  /** Tapline no longer wants a reply. */
+  withdrawn?(id: string): void;
   /** `during` names the request that is open, if only one is. */
   request(message: Message, params: string, signal: AbortSignal, during?: string): Promise<Resolution>;
 }
@@ -59,6 +61,8 @@ interface Pending extends RequestOptions {
   timer?: NodeJS.Timeout;
   /** What seems to be its reply, in a form that cannot be accepted. */
   nearMiss?: Failure;
+  /** What a breakpoint or a fault did to it or its reply. */
+  excuse?: string;
   /** The server's requests that came on its stream. */
   questions?: AbortController[];
   resolve(reply: Reply): void;
@@ -162,6 +166,17 @@ export class Peer {
     }
   }
 
+  /** Of a request that is still open. */
+  textOf(id: string): string | undefined {
+    return this.pending.get(id)?.request;
+  }
+
+  /** If this request now fails, that is no fault of the server. */
+  excuse(id: string | undefined, why: string): void {
+    const pending = this.pending.get(id ?? '');
+    if (pending) pending.excuse = why;
+  }
+
   private send(text: string): void {
     this.transport.send(Buffer.from(text));
   }
@@ -200,6 +215,12 @@ export class Peer {
     const pending = this.settle(id);
     if (!pending) return;
     for (const question of pending.questions ?? []) question.abort();
+    if (pending.excuse) {
+      const cause = failure.stage === 'timeout' ? '' : ` ${failure.message}`;
+      const excused = new Failure(failure.stage, `${pending.label} got no usable reply: ${pending.excuse}.${cause}`);
+      this.recorder.event(this.transport.conn, 'breakpoint', excused.message, { id });
+      return pending.reject(excused);
+    }
     const attempt =
       (pending.isAttempt && (failure.stage === 'http' || failure.stage === 'timeout')) ||
       (pending.isHandshake && failure.suggestsOtherTransport) ||
@@ -331,6 +352,7 @@ export class Peer {
   }
 
   private sendCancellation(id: string, reason: string): void {
+    this.handlers.withdrawn?.(id);
     const how = this.transport.withdraw?.(id);
     if (!how) return this.notify('notifications/cancelled', `{"requestId":${id},"reason":${JSON.stringify(reason)}}`);
     const text =

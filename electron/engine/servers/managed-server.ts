@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { OutgoingRequest, Run, SavedCalls, ServerEntry, ServerState } from '../../../shared/api.ts';
 import { callParams } from '../../../shared/protocol/calls.ts';
 import { statusOfLogin } from '../auth/login.ts';
+import { Gate } from '../breakpoints/gate.ts';
 import type { CaptureFile } from '../capture/capture-file.ts';
 import { type Offload, Recorder } from '../capture/recorder.ts';
 import { Connection } from '../client/connection.ts';
@@ -23,6 +24,7 @@ export interface ServerHost extends RecordHost {
   createCapture(server: SavedServer): CaptureFile;
   /** For the history, which can wait until a quick result is on screen. */
   changedSoon(): void;
+  gateChanged(): void;
   hasCapture(path: string): boolean;
   unrecorded(server: string, method: string, text: string): void;
 }
@@ -48,6 +50,8 @@ export class ManagedServer {
   readonly drafts: KeptValues<unknown>;
   readonly log: CallLog;
   readonly asks = new OpenAsks(() => this.host.changed());
+  /** It outlasts a restart of the server, so that a handshake can be caught. */
+  readonly gate = new Gate().on('change', () => this.host.gateChanged());
   private readonly subscribed = new Set<string>();
   private state: ServerState = 'stopped';
   private pid: number | undefined;
@@ -275,6 +279,7 @@ export class ManagedServer {
       fromTerminal: this.host.fromTerminal,
       knownEra: record.saved.era,
       logins: record.logins,
+      gate: this.gate,
       ask: (ask, signal) =>
         this.asks.ask(
           'params' in ask ? { ...ask, params: recorder.masker.json(ask.params) } : ask,

@@ -1,6 +1,7 @@
 /**
  * How a window finds a running tap. The tap leaves a note in `taps/` and holds a local socket, which the system
  * closes however the tap dies. Down it goes a line whenever the capture grows: empty, or why recording stopped.
+ * Lines of JSON, both ways, work the tap's breakpoints.
  */
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
@@ -30,13 +31,17 @@ export function removeBeacon(id: string): void {
 
 export class Beacon {
   private readonly id = randomBytes(6).toString('hex');
+  private readonly token = randomBytes(16).toString('hex');
   private readonly windows = new Set<net.Socket>();
   private problem = '';
   private readonly server = net.createServer((window) => {
     this.windows.add(window);
     window.on('error', () => {}).on('close', () => this.windows.delete(window));
-    window.unref().resume().write(`${this.problem}\n`);
+    window.unref().write(`${this.problem}\n`);
+    this.serve(window, this.token);
   });
+
+  constructor(private readonly serve: (window: net.Socket, token: string) => void) {}
 
   /** A tap that cannot be seen still forwards and records. */
   light(entry: TapEntry): void {
@@ -45,7 +50,9 @@ export class Beacon {
       ensureFolder(path.dirname(note));
       this.server.on('error', () => {}).unref();
       this.server.listen(socketOf(this.id));
-      fs.writeFileSync(`${note}.new`, JSON.stringify(entry), { mode: 0o600 });
+      // With a long path it lies outside the data folder.
+      if (process.platform !== 'win32') fs.chmodSync(socketOf(this.id), 0o600);
+      fs.writeFileSync(`${note}.new`, JSON.stringify({ ...entry, token: this.token }), { mode: 0o600 });
       fs.renameSync(`${note}.new`, note);
     } catch {
       this.close();

@@ -34,6 +34,7 @@ export class ExchangeLog {
   private status = 0;
   private isResumable = false;
   private holdsStream = false;
+  private isAltered = false;
 
   constructor(
     private readonly log: HttpLog,
@@ -69,6 +70,26 @@ export class ExchangeLog {
 
   abandoned(): void {
     this.cutShort({ by: 'host' });
+  }
+
+  cutByTap(): void {
+    this.cutShort({ by: 'tap' });
+    this.inOrder(() => this.messages.forEach(({ id }) => this.lane.open.delete(id)));
+  }
+
+  inOrder(step: (conn: number, t: number) => void): void {
+    this.log.tape.later((t) => void step(this.lane.conn, t));
+  }
+
+  /** Once the recording has caught up. */
+  requestWith(id: string): Message | undefined {
+    return this.messages.find((message) => message.id === id);
+  }
+
+  /** A breakpoint or a fault changed the host's message, so the server is not to blame if no reply comes. */
+  altered({ type, id }: Message, isKeptBack: boolean): void {
+    this.isAltered = true;
+    if (isKeptBack && type === 'request') this.inOrder(() => this.lane.open.delete(id));
   }
 
   private mark(moment: string): void {
@@ -218,7 +239,7 @@ export class ExchangeLog {
     const attempt = method === 'initialize' && (status === 404 || status === 405);
     this.log.tape.event(
       lane.conn,
-      'unanswered',
+      this.isAltered ? 'breakpoint' : 'unanswered',
       text,
       { id, cancelled: cancelled || undefined, attempt: attempt || undefined },
       t,

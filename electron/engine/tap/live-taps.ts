@@ -2,9 +2,11 @@
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import type { TapEntry } from '../../../shared/api/taps.ts';
+import type { GateEntry } from '../../../shared/api/breakpoints.ts';
+import { type TapEntry, tapLabel } from '../../../shared/api/taps.ts';
 import { CAPTURE_EXTENSION } from '../../../shared/capture/record.ts';
 import { asObject, asString } from '../../../shared/json/value.ts';
+import { linesOf, RemoteGate } from '../breakpoints/link.ts';
 import type { CaptureLibrary } from '../capture/library.ts';
 import { dataFolder, ensureFolder, filesIn, readJson } from '../data-folder.ts';
 import { noteOf, removeBeacon, socketOf } from './beacon.ts';
@@ -14,13 +16,15 @@ export interface TapHost {
   library: CaptureLibrary;
   grew(capture: string): void;
   changed(): void;
+  gateChanged(): void;
 }
 
-function readNote(id: string): TapEntry | undefined {
+function readNote(id: string): { entry: TapEntry; token?: string } | undefined {
   try {
-    const { capture, name, host, address, since } = asObject(readJson(noteOf(id)));
+    const { capture, name, host, address, since, token } = asObject(readJson(noteOf(id)));
     if (typeof capture !== 'string' || typeof name !== 'string') return undefined;
-    return { capture, name, host: asString(host), address: asString(address), since: Number(since) };
+    const entry = { capture, name, host: asString(host), address: asString(address), since: Number(since) };
+    return { entry, token: asString(token) };
   } catch {
     return undefined;
   }
@@ -34,6 +38,7 @@ export class LiveTaps {
   private readonly live = new Map<string, TapEntry>();
   /** By capture. */
   private readonly own = new Map<string | undefined, HttpTap>();
+  private readonly remotes = new Map<TapEntry, RemoteGate>();
   private readonly watchers: fs.FSWatcher[] = [];
   private readonly unsettled = new Set<string>();
 
@@ -46,6 +51,21 @@ export class LiveTaps {
     return [...this.live.values()]
       .map((entry) => Object.assign(entry, { isOwn: this.own.has(entry.capture) }))
       .toSorted((a, b) => a.since - b.since);
+  }
+
+  get gates(): GateEntry[] {
+    return Array.from(this.remotes, ([{ capture, name, host }, { state }]) => ({
+      ...state,
+      key: capture,
+      name: tapLabel(name, host),
+      isTap: true,
+    }));
+  }
+
+  gateOf(capture: string): RemoteGate {
+    const remote = [...this.remotes].find(([entry]) => entry.capture === capture)?.[1];
+    if (!remote) throw new Error('That tap has ended, or is of an older Tapline. Have its host start it again.');
+    return remote;
   }
 
   adopt(tap: HttpTap): void {
@@ -93,22 +113,24 @@ export class LiveTaps {
   private findTaps(): void {
     for (const note of filesIn(dataFolder('taps'), '.json')) {
       const id = path.basename(note, '.json');
-      const entry = this.sockets.has(id) ? undefined : readNote(id);
-      if (entry) this.follow(id, entry);
+      const found = this.sockets.has(id) ? undefined : readNote(id);
+      if (found) this.follow(id, found.entry, found.token);
     }
   }
 
-  private follow(id: string, entry: TapEntry): void {
+  private follow(id: string, entry: TapEntry, token: string | undefined): void {
     const socket = net.connect(socketOf(id)).setEncoding('utf8').unref();
     this.sockets.set(id, socket);
     socket.on('connect', () => {
       this.live.set(id, entry);
+      if (token) this.remotes.set(entry, new RemoteGate(socket, token, this.host.gateChanged));
       this.list(entry.capture);
     });
-    socket.on('data', (lines: string) => {
-      this.host.grew(entry.capture);
-      if (!lines.trim()) return;
-      entry.problem = lines.trim();
+    socket.on('data', () => this.host.grew(entry.capture));
+    linesOf(socket).on('line', (line) => {
+      if (line.startsWith('{')) return this.remotes.get(entry)?.take(line);
+      if (!line.trim()) return;
+      entry.problem = line.trim();
       this.host.changed();
     });
     let isGone = true;
@@ -120,6 +142,8 @@ export class LiveTaps {
       if (isGone) removeBeacon(id);
       this.sockets.delete(id);
       if (!this.live.delete(id)) return;
+      this.remotes.delete(entry);
+      this.host.gateChanged();
       this.host.grew(entry.capture);
       this.list(entry.capture);
     });

@@ -1,8 +1,11 @@
 /** Opens a tap's capture, and makes it known to any window. */
+import type { RuleSpec } from '../../../shared/api/breakpoints.ts';
 import type { TapHeader } from '../../../shared/capture/record.ts';
 import { concealTarget } from '../../../shared/secrets/conceal.ts';
 import type { Masker } from '../../../shared/secrets/masker.ts';
 import type { Target } from '../../../shared/servers/settings.ts';
+import { Gate } from '../breakpoints/gate.ts';
+import { serveGate } from '../breakpoints/link.ts';
 import { CaptureFile } from '../capture/capture-file.ts';
 import { newCapturePath } from '../capture/library.ts';
 import type { Offload } from '../capture/recorder.ts';
@@ -20,11 +23,14 @@ export interface RecordingOptions {
   /** Gives a new or empty file, in place of one in the data folder. */
   prepareFile?(): string;
   offload?: Offload;
+  /** They stand for as long as the tap runs. */
+  faults?: RuleSpec[];
   warn(text: string): void;
 }
 
 export interface Recording {
   tape: Tape;
+  gate: Gate;
   /** Undefined when there is nowhere to record. */
   capture?: string;
   close(): Promise<void>;
@@ -32,7 +38,9 @@ export interface Recording {
 
 export function startRecording(options: RecordingOptions): Recording {
   const { name, target, tap, masker, address, warn } = options;
-  const beacon = new Beacon();
+  const gate = new Gate();
+  for (const rule of options.faults ?? []) gate.handle({ do: 'add', rule });
+  const beacon = new Beacon((window, token) => serveGate(gate, window, token));
   const stopped = (problem: string): void => {
     warn(problem);
     beacon.stopped(problem);
@@ -58,6 +66,7 @@ export function startRecording(options: RecordingOptions): Recording {
   process.on('exit', atExit);
   return {
     tape,
+    gate,
     capture: file?.path,
     async close() {
       await tape.close();

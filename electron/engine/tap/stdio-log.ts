@@ -3,9 +3,11 @@ import type { ChildProcess } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import type { EventName } from '../../../shared/capture/record.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
+import type { Message } from '../../../shared/protocol/message.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import { RecentMap } from '../../../shared/rules/wire/watch.ts';
 import type { StdioTarget } from '../../../shared/servers/settings.ts';
+import type { Wire } from '../breakpoints/caught.ts';
 import type { Failure } from '../failure.ts';
 import type { LaunchPlan } from '../process/launch-plan.ts';
 import { describeLaunch, launchWarnings, startUpEvidence } from '../process/launch-report.ts';
@@ -20,8 +22,9 @@ const MAX_IN_FLIGHT = 1000;
 export class StdioLog {
   private readonly output: RecentOutput;
   private readonly readers: LineReader[] = [];
-  /** The methods of the host's open requests, by id. */
-  private readonly inFlight = new RecentMap<string | undefined, string>(MAX_IN_FLIGHT);
+  /** The host's open requests, by id. */
+  private readonly inFlight = new RecentMap<string | undefined, Message>(MAX_IN_FLIGHT);
+  private readonly answered = new RecentMap<string | undefined, Message | undefined>(MAX_IN_FLIGHT);
   private hasAnswered = false;
   private ending: 'closed' | 'signalled' | undefined;
 
@@ -60,6 +63,27 @@ export class StdioLog {
     stream.on('end', () => tape.later(() => reader.end()));
   }
 
+  /** `cutOff` ends the server. */
+  wire(cutOff: () => void): Wire {
+    const { tape } = this;
+    return {
+      recorder: tape,
+      record: (step) => tape.later((t) => step(CONN, t)),
+      requestOf: (id) => {
+        tape.catchUp();
+        return this.inFlight.get(id) ?? this.answered.get(id);
+      },
+      onAction: (from, { type, id }, action) => {
+        if (from === 'client' && type === 'request' && ['drop', 'answer', 'error'].includes(action))
+          tape.later(() => void this.inFlight.delete(id));
+      },
+      disconnect: () => {
+        this.ending = 'signalled';
+        cutOff();
+      },
+    };
+  }
+
   hostClosed(): void {
     this.ending ??= 'closed';
     this.event('close', "The host closed the server's stdin.");
@@ -76,7 +100,7 @@ export class StdioLog {
       const { exitCode: code, signalCode: signal } = child;
       const { ending, hasAnswered, output } = this;
       const unexpected = !ending || (ending === 'closed' && code !== 0 && !hasAnswered);
-      const inFlight = [...this.inFlight.values()];
+      const inFlight = Array.from(this.inFlight.values(), ({ method }) => method);
       const during = inFlight.length > 0 ? ` during ${inFlight.slice(0, 5).join(', ')}` : '';
       const when = !unexpected ? '' : hasAnswered ? during : ' before it finished the handshake';
       const startUp = hasAnswered ? [] : startUpEvidence(this.target, plan, output.stderr);
@@ -94,9 +118,10 @@ export class StdioLog {
     if (!frame && from === 'server') this.output.add(channel, text);
     for (const { type, id, method, body } of frame?.messages ?? []) {
       if (from === 'client') {
-        if (type === 'request') this.inFlight.set(id, method!);
+        if (type === 'request') this.inFlight.set(id, { type, method, body: { name: body.name, _meta: body._meta } });
         else if (method === 'notifications/cancelled') this.inFlight.delete(JSON.stringify(body.requestId));
       } else if (type === 'result' || type === 'error') {
+        this.answered.set(id, this.inFlight.get(id));
         this.inFlight.delete(id);
         this.hasAnswered ||= type === 'result';
       }

@@ -6,6 +6,10 @@ import net from 'node:net';
 import os from 'node:os';
 import type { Readable, Writable } from 'node:stream';
 import type { StdioTarget } from '../../../shared/servers/settings.ts';
+import type { Wire } from '../breakpoints/caught.ts';
+import { LINES } from '../breakpoints/framing.ts';
+import { type Gate, OpenCalls } from '../breakpoints/gate.ts';
+import { Valve } from '../breakpoints/valve.ts';
 import { Failure } from '../failure.ts';
 import { type LaunchPlan, planLaunch } from '../process/launch-plan.ts';
 import { trackTree } from '../process/process-tree.ts';
@@ -52,24 +56,44 @@ function takeStdin(child: ChildProcess): Writable {
   return stdin;
 }
 
-function forward(child: ChildProcessWithoutNullStreams, stdin: Writable): void {
-  process.stdin.on('error', () => stdin.end()).pipe(stdin);
+interface Valves {
+  toServer: Valve;
+  toHost: Valve;
+}
+
+function valvesFor(gate: Gate, wire: Wire): Valves {
+  const shared = { gate, wire, calls: new OpenCalls(), framing: LINES };
+  const toServer: Valve = new Valve({ ...shared, from: 'client', answer: (reply) => toHost.inject(reply) });
+  const toHost: Valve = new Valve({ ...shared, from: 'server', answer: (reply) => toServer.inject(reply) });
+  return { toServer, toHost };
+}
+
+function forward(child: ChildProcessWithoutNullStreams, stdin: Writable, { toServer, toHost }: Valves): void {
+  process.stdin
+    .on('error', () => toServer.end())
+    .pipe(toServer)
+    .pipe(stdin);
   stdin.on(
     'error',
     () => process.stdin instanceof net.Socket && process.stdin.destroy().once('close', () => closeOwn(0)),
   );
   for (const name of ['stdout', 'stderr'] as const) {
     process[name].on('error', () => child[name].destroy());
-    child[name].on('error', () => {}).pipe(process[name], { end: false });
+    child[name].on('error', () => {});
   }
-  child.stdout.on('end', () => void flushed(process.stdout).then(() => closeOwn(1)));
+  child.stderr.pipe(process.stderr, { end: false });
+  child.stdout.pipe(toHost).pipe(process.stdout, { end: false });
+  toHost.on('end', () => void flushed(process.stdout).then(() => closeOwn(1)));
 }
 
 /** What the server wrote last is read whether or not the host keeps up, so that none of it is cut off. */
-function takeLastOutput(child: ChildProcessWithoutNullStreams): void {
-  for (const name of ['stdout', 'stderr'] as const) {
-    child[name].unpipe();
-    child[name].on('data', (chunk: Buffer) => process[name].write(chunk)).resume();
+function takeLastOutput(stdout: Readable, stderr: Readable): void {
+  for (const [name, output] of [
+    ['stdout', stdout],
+    ['stderr', stderr],
+  ] as const) {
+    output.unpipe();
+    output.on('data', (chunk: Buffer) => process[name].write(chunk)).resume();
   }
 }
 
@@ -113,7 +137,14 @@ export async function tapStdio(target: StdioTarget, recording: Recording): Promi
       recording.tape.catchUp();
     });
   }
-  forward(child, stdin);
+  const wire = log.wire(() => {
+    for (const valve of [valves.toServer, valves.toHost]) valve.shut();
+    stdin.end();
+    child.kill('SIGKILL');
+  });
+  const valves = valvesFor(recording.gate, wire);
+  const passedOn = closed(valves.toHost);
+  forward(child, stdin, valves);
   log.launched(plan, child.pid);
   log.watch(process.stdin, 'client', 'protocol');
   log.watch(child.stdout, 'server', 'protocol');
@@ -123,9 +154,13 @@ export async function tapStdio(target: StdioTarget, recording: Recording): Promi
   await exited;
   // A launcher that ends well may have left the server running. Any other end is news that the host needs now.
   if (child.exitCode === 0) await Promise.race([outputEnded, toldToEnd]);
-  takeLastOutput(child);
+  takeLastOutput(valves.toHost, child.stderr);
   await within(LAST_OUTPUT_MS, drained);
   for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
+  recording.gate.discard(wire, 'The server ended', ({ from }) => from === 'client');
+  // What the server wrote before its end may still be held or delayed.
+  valves.toHost.end();
+  await Promise.race([passedOn, toldToEnd]);
   log.exited(child, plan);
   await recording.close();
   // Otherwise the watchdog ends what is left.

@@ -87,9 +87,6 @@ export class HttpTransport implements Transport {
     if (this.closed) return;
     const { recorder, conn } = this;
     const exchange = recorder.newExchange();
-    const text = bytes.toString();
-    const message = parseFrame(text)?.messages[0];
-    const mirrored = message ? mirroredHeaders(JsonSpan.of(text), this.listener.inputSchemaOf) : [];
     recorder.line({
       t: recorder.now(),
       conn,
@@ -99,7 +96,16 @@ export class HttpTransport implements Transport {
       end: '\n',
       fields: { exchange },
     });
+    this.listener.screen(bytes, (passed) => this.write(passed, exchange, onLost, bytes));
+  }
 
+  /** What a breakpoint made of `original` still gets that request's reply, or its failure. */
+  write(bytes: Buffer, exchange: number = this.recorder.newExchange(), onLost?: OnLost, original?: Buffer): void {
+    if (this.closed) return;
+    const text = bytes.toString();
+    const own = parseFrame(text)?.messages[0];
+    const mirrored = own ? mirroredHeaders(JsonSpan.of(text), this.listener.inputSchemaOf) : [];
+    const message = own ?? (original === bytes ? undefined : parseFrame(String(original))?.messages[0]);
     const stream: Stream = {
       label: message?.method ?? 'the message',
       requestId: message?.type === 'request' ? message.id : undefined,

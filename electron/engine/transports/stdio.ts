@@ -102,7 +102,11 @@ export class StdioTransport implements Transport {
       chunks: [bytes],
       end: '\n',
     });
-    this.child.stdin.write(Buffer.concat([bytes, Buffer.from('\n')]));
+    this.listener.screen(bytes, (passed) => this.write(passed));
+  }
+
+  write(bytes: Buffer): void {
+    if (this.child.stdin.writable) this.child.stdin.write(Buffer.concat([bytes, Buffer.from('\n')]));
   }
 
   recentOutput(): Evidence[] {

@@ -28,6 +28,8 @@ export interface Carrier {
 export interface TransportListener {
   /** A frame or stray text from the protocol channel, already recorded. */
   receive(piece: LinePiece, carrier?: Carrier): void;
+  /** A frame of Tapline's, already recorded. `write` is called when it may go on, if ever. */
+  screen(bytes: Buffer, write: (bytes: Buffer) => void): void;
   /** Something arrived that is past a limit, and it is not known for which request. The connection stays open. */
   refuse(failure: Failure): void;
   /** If this request is still open, no reply will come. */
@@ -47,6 +49,8 @@ export interface Transport {
   readonly pid?: number;
   /** One message, or any bytes in its place. For bytes that no peer waits on, `onLost` hears that no reply will come. */
   send(bytes: Buffer, onLost?: OnLost): void;
+  /** Sends what a breakpoint made, which is on record already. */
+  write(bytes: Buffer): void;
   /** Says how, if the transport has cancelled the request in its own way and no notification is due. */
   withdraw?(requestId: string): 'unsent' | 'closed' | undefined;
   /** What the server said about the probe would mislead a later diagnosis. */

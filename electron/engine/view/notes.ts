@@ -9,6 +9,7 @@ import { asObject, syntaxProblem, tryParse } from '../../../shared/json/value.ts
 import { missingModernFields } from '../../../shared/protocol/calls.ts';
 import { describeItem, listOfMethod } from '../../../shared/protocol/catalog.ts';
 import { HEADER_MISMATCH } from '../../../shared/protocol/revisions.ts';
+import { interventionNotes } from '../breakpoints/notes.ts';
 import type { CaptureReader } from '../capture/reader.ts';
 import { adviceFor } from '../http/causes.ts';
 import { headerVerdicts } from './http-detail.ts';
@@ -121,13 +122,18 @@ function endingOf(reader: CaptureReader, row: number): Note[] {
 export function notesOf(reader: CaptureReader, row: number): Note[] {
   const { rows } = reader.timeline;
   const problems = problemsOfRow(rows, row);
+  const altered = interventionNotes(reader, row);
+  if (rows.kindOf(row) === 'event' && altered.length > 0) return altered;
   if (rows.kindOf(row) === 'event')
     return [noteOfEvent(reader, row, problems[0] ? PROBLEMS[problems[0]].severity : 'info')];
 
-  const notes = problems.map((id): Note => {
-    const { severity, title, why } = PROBLEMS[id];
-    return { severity, title, text: why, evidence: evidenceFor(id, reader, row) };
-  });
+  const notes = problems
+    .filter((id) => id !== 'altered')
+    .map((id): Note => {
+      const { severity, title, why } = PROBLEMS[id];
+      return { severity, title, text: why, evidence: evidenceFor(id, reader, row) };
+    });
+  notes.unshift(...altered);
   const status = rows.statusOf(row);
   const statusNote = STATUS_NOTES[status];
   if (statusNote) notes.push({ ...statusNote, evidence: [] });

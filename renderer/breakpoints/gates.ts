@@ -1,0 +1,36 @@
+/** The breakpoints and faults of every server and tap, asked for again whenever the engine says that they changed. */
+import { create } from 'zustand';
+import type { GateEntry } from '../../shared/api/breakpoints.ts';
+import { plural } from '../../shared/format.ts';
+import { api } from '../api.ts';
+import type { Selected } from '../session/session.ts';
+import { attempt, useStore } from '../store.ts';
+
+export const useGates = create<{ gates: GateEntry[] }>(() => ({ gates: [] }));
+
+const refresh = (): void => attempt(api.gates().then((gates) => useGates.setState({ gates })));
+
+refresh();
+useStore.subscribe((now, before) => {
+  if (
+    now.jobVersions.breakpoints !== before.jobVersions.breakpoints ||
+    now.app?.servers.length !== before.app?.servers.length
+  )
+    refresh();
+});
+
+/** Undefined for a saved capture, which nothing passes through. */
+export function useGate({ server, path }: Selected): GateEntry | undefined {
+  const tap = useStore(({ app }) => app.taps.find(({ capture }) => capture === path));
+  const key = server?.id ?? tap?.capture;
+  const known = useGates(({ gates }) => gates.find((gate) => gate.key === key));
+  return known ?? (key === undefined ? undefined : { key, name: '', isTap: !server, rules: [], held: [] });
+}
+
+/** Such as "2 rules armed · 1 held". Empty when traffic passes untouched. */
+export function describeGate({ rules, held }: GateEntry): string {
+  const armed = rules.filter(({ isOn }) => isOn).length;
+  return [armed > 0 && `${plural(armed, 'rule')} armed`, held.length > 0 && `${held.length} held`]
+    .filter(Boolean)
+    .join(' · ');
+}
