@@ -37,6 +37,7 @@ for (const [transport, protocol] of [
     await expect(ui.outcome).toContainText('The sum is 3');
 
     await ui.button('Remove rule').click();
+    await expect(ui.page.getByRole('switch')).toHaveCount(0);
     await addRule(ui, 'tool:add', 'Return an error', { Code: '-32001', Message: 'Rate limited', Times: '1' });
     await ui.button('Run').click();
     await expect(ui.outcome).toContainText('Rate limited');

@@ -1,6 +1,6 @@
 /**
  * Shows on the timeline what breakpoints and faults did. A call's row holds the request as it arrived at the other
- * side and the reply as it came back, and times only the peer. What never arrived moves to the row of its event.
+ * side and the reply as it came back, and times only the peer. What never arrived is shown with its event.
  */
 import { type Connection, keyOf, opposite } from '../capture/pairing.ts';
 import type { CaptureRecord, Side } from '../capture/record.ts';
@@ -37,6 +37,8 @@ export interface Intervention {
   withheld?: { status: Status; duration: number };
 }
 
+/** A note shows this much of a frame. A longer original can be opened from the row of its event. */
+export const NOTED_LENGTH = 2000;
 /** An event follows its frame within one chunk of a pipe, which holds fewer than this. */
 const RECENT = 4096;
 
@@ -76,7 +78,10 @@ export class Interventions {
     if (action === 'hold' || action === 'delay') return undefined;
     if (action === 'forward') return void this.forward(one, record.t, connection);
     for (const linked of [one.row, row]) this.link(linked, one);
-    if (one.type === 'reply' || (one.type === 'request' && action === 'edit')) {
+    if (one.type === 'request' && (action === 'answer' || action === 'error'))
+      rows.entries.time.set(one.entry, record.t);
+    const hasLeftItsRow = one.type === 'reply' || (one.type === 'request' && action === 'edit');
+    if (hasLeftItsRow && rows.entries.length.get(one.entry) > NOTED_LENGTH) {
       rows.attach(row, one.entry, 0);
       // Rules still judge it as part of its call.
       rows.entries.row.set(one.entry, one.row);

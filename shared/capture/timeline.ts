@@ -88,6 +88,7 @@ export class Timeline {
     if (one && record.kind !== 'event') {
       one.substitute = entry;
       this.interventions.link(this.addSubstitute(incoming, entry, one, connection), one);
+      if (one.withheld && this.rows.last.get(one.row) === entry) this.rows.duration.set(one.row, one.withheld.duration);
       // The call shows it as its reply, but rules must not take it for the server's.
       if (isPartial(record) && this.rows.first.get(this.entries.row.get(entry)) !== entry)
         this.entries.row.set(entry, one.eventRow);

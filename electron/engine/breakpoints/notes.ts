@@ -1,5 +1,5 @@
 /** What a breakpoint or a fault did to a row: the frame as it came, as it went on, and their difference. */
-import type { Intervention } from '../../../shared/breakpoints/interventions.ts';
+import { type Intervention, NOTED_LENGTH } from '../../../shared/breakpoints/interventions.ts';
 import { PROBLEMS } from '../../../shared/capture/problems.ts';
 import type { Evidence } from '../../../shared/capture/record.ts';
 import type { Note } from '../../../shared/capture/view.ts';
@@ -7,7 +7,6 @@ import { jsonDiff } from '../../../shared/compare/json-diff.ts';
 import { clip } from '../../../shared/format.ts';
 import type { CaptureReader } from '../capture/reader.ts';
 
-const SHOWN_LENGTH = 2000;
 /** A row of progress may stand for thousands of frames. */
 const MAX_NOTES = 5;
 
@@ -16,13 +15,13 @@ function noteOf(reader: CaptureReader, { entry, substitute, eventRow, type }: In
   const event = reader.load(reader.timeline.rows.first.get(eventRow));
   const sent = substitute === undefined ? undefined : reader.load(substitute);
   const isAnswer = type === 'request' && sent?.record.data?.injected === 'reply';
-  const evidence: Evidence[] = [[isAnswer ? 'Never passed on' : 'Original', clip(original.text, SHOWN_LENGTH)]];
-  if (sent) evidence.push([isAnswer ? 'Answer' : 'Sent instead', clip(sent.text, SHOWN_LENGTH)]);
+  const evidence: Evidence[] = [[isAnswer ? 'Never passed on' : 'Original', clip(original.text, NOTED_LENGTH)]];
+  if (sent) evidence.push([isAnswer ? 'Answer' : 'Sent instead', clip(sent.text, NOTED_LENGTH)]);
   if (sent?.record.kind === 'frame' && event.record.data?.action === 'edit') {
     const lines = jsonDiff(original.span, sent.span).flatMap(({ pointer, lines: changed }) =>
       [pointer].concat(changed.map(({ mark, text }) => `${mark} ${text}`)),
     );
-    evidence.unshift(['Difference', clip(lines.join('\n'), SHOWN_LENGTH) || 'Only in spelling or order']);
+    evidence.unshift(['Difference', clip(lines.join('\n'), NOTED_LENGTH) || 'Only in spelling or order']);
   }
   return { severity: 'info', title: event.text, text: PROBLEMS.altered.why, evidence };
 }
