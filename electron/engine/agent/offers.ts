@@ -1,7 +1,9 @@
 /** The tools of some running servers, as a model is offered them. */
 import { modelNames } from '../../../shared/agent/tool-names.ts';
 import type { AgentTool } from '../../../shared/api/agent.ts';
+import { isVisibleTo } from '../../../shared/apps/extension.ts';
 import type { JsonSpan } from '../../../shared/json/span.ts';
+import { tryParse } from '../../../shared/json/value.ts';
 import { isReadOnlyTool } from '../../../shared/protocol/calls.ts';
 import type { ManagedServer } from '../servers/managed-server.ts';
 
@@ -14,10 +16,8 @@ export interface Offer {
 }
 
 /** MCP Apps lets a server keep a tool for its own page. */
-function isForModels(definition: JsonSpan): boolean {
-  const visibility = definition.get('_meta')?.get('ui')?.get('visibility');
-  return visibility?.type !== 'array' || visibility.items.some(({ string }) => string === 'model');
-}
+const isForModels = (definition: JsonSpan): boolean =>
+  isVisibleTo('model', { _meta: tryParse(definition.get('_meta')?.raw ?? '{}') });
 
 export async function offersOf(servers: ManagedServer[]): Promise<Offer[]> {
   const lists = await Promise.all(
