@@ -7,21 +7,20 @@ import { formatCount, plural } from '../shared/format.ts';
 import { indent } from '../shared/json/write.ts';
 import { ALL_RULES, firedOnChange } from '../shared/rules/all-rules.ts';
 import { tokensOfTool } from '../shared/rules/cost-rules.ts';
-import { type Fired, groupsOf, matrixOf, rankOf, type Silence } from '../shared/rules/findings.ts';
-import { asJson, asJUnit, asSarif, asText } from '../shared/rules/reports.ts';
-import type { Catalog, Level } from '../shared/rules/rule.ts';
+import { type Fired, groupsOf, matrixOf, type Silence } from '../shared/rules/findings.ts';
+import { asJson, asText } from '../shared/rules/reports.ts';
+import type { Catalog } from '../shared/rules/rule.ts';
 import { API_FORMATS, type ApiFormat, exportCatalog } from '../shared/targets/export.ts';
 import { TARGET_IDS, type TargetId } from '../shared/targets/ids.ts';
 import { captureAt } from './capture-argument.ts';
-import { EXIT, type ExitCode, print, printDiagnosis, printJson, warn } from './output.ts';
+import { type FindingFlags, printFindings } from './findings.ts';
+import { EXIT, type ExitCode, printDiagnosis, printJson, warn } from './output.ts';
 import { scratchCapture } from './scratch.ts';
 import { type SessionFlags, withServer } from './session.ts';
 
-export interface CheckFlags extends SessionFlags {
+export interface CheckFlags extends SessionFlags, FindingFlags {
   for?: string[];
   against?: string;
-  failOn: Level;
-  format?: 'text' | 'json' | 'sarif' | 'junit';
   silence?: string[];
   export?: string;
 }
@@ -109,14 +108,13 @@ export async function check(file: string | undefined, flags: CheckFlags, words: 
       ? undefined
       : reader?.lineNumbersOf(fired.flatMap(({ entry }) => entry ?? []));
   const checked = { groups, subject: kept ?? catalog.serverName, lines, failOn: flags.failOn, version: VERSION };
-  const format = flags.format ?? (flags.json ? 'json' : 'text');
-  if (format === 'text')
-    print(`${failure ? '' : `${overviewOf(catalog, fired, targets ?? TARGET_IDS)}\n`}${asText(checked)}`);
-  else if (format === 'junit') print(asJUnit(checked));
-  else printJson(format === 'json' ? asJson(checked) : asSarif(checked));
+  const code = printFindings(checked, flags, {
+    text: () => `${failure ? '' : `${overviewOf(catalog, fired, targets ?? TARGET_IDS)}\n`}${asText(checked)}`,
+    json: () => asJson(checked),
+  });
   if (failure) {
     printDiagnosis(failure);
     return EXIT.unreachable;
   }
-  return groups.some(({ severity }) => rankOf(severity) <= rankOf(flags.failOn)) ? EXIT.found : EXIT.fine;
+  return code;
 }

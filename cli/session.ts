@@ -45,6 +45,8 @@ export interface Launcher {
   /** Ends the connection before, if there is one. */
   connect(options?: Partial<ConnectionOptions>): Promise<Connection>;
   unmask(json: string): string;
+  /** Answers from the flags or the terminal, as a connection does unless it is given another way. */
+  ask: ConnectionOptions['ask'];
 }
 
 export function withServer(flags: SessionFlags, words: string[], work: Work): Promise<ExitCode> {
@@ -139,7 +141,7 @@ export async function withTarget(flags: SessionFlags, words: string[], work: Wor
   };
   const unmask = (json: string): string => withSecretsOf(concealTarget(settings.target), masker, json);
   try {
-    return await (running = work.run({ recorder, connect, unmask }, interrupted.signal));
+    return await (running = work.run({ recorder, connect, unmask, ask: options.ask }, interrupted.signal));
   } catch (error) {
     if (error instanceof Failure && !interruption)
       error.fix = (await import('./advice.ts')).adviceOn(concealTarget(settings.target).target, excerpt.records);

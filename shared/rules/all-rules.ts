@@ -5,6 +5,7 @@ import { COST_RULES } from './cost-rules.ts';
 import type { Fired } from './findings.ts';
 import { FRAME_RULES } from './frame-rules.ts';
 import { LAUNCH_RULES } from './launch/launch-rules.ts';
+import { PROBE_RULES } from './probe/rules.ts';
 import type { Catalog, Report, Rule, RuleSet } from './rule.ts';
 import { reportCollisions, SAFETY_RULES } from './safety/safety-rules.ts';
 import { SCHEMA_RULES } from './schema/schema-rules.ts';
@@ -19,6 +20,7 @@ export const RULE_SETS: RuleSet[] = [
   COST_RULES,
   SAFETY_RULES,
   CONTRACT_RULES,
+  PROBE_RULES,
 ];
 
 export const ALL_RULES: Rule[] = RULE_SETS.flatMap(({ rules }) => rules);

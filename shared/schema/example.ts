@@ -86,7 +86,8 @@ function exampleNumber({ control, limits }: Shape, nth: number): string {
   return String(found ?? minimum ?? maximum ?? [low * 2, high * 2].find(Number.isFinite) ?? 0);
 }
 
-export function exampleOf(drawn: FormModel): string {
+/** Of the whole schema, or of some `part` of it. With a `branch`, of that branch of the part's union. */
+export function exampleOf(drawn: FormModel, part: JsonSpan[] = drawn.root, branch?: Shape): string {
   const model = new FormModel(drawn.root[0], true);
   let budget = MAX_VALUES;
   let retries = MAX_RETRIES;
@@ -174,5 +175,5 @@ export function exampleOf(drawn: FormModel): string {
     }
     return first!;
   };
-  return make(model.root, 0);
+  return branch ? build(part, branch, 0, false) : make(part, 0);
 }

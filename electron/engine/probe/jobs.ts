@@ -1,7 +1,29 @@
+import vm from 'node:vm';
+import type { CasePage } from '../../../shared/probe/cases.ts';
+import type { Exchange, Judgement } from '../../../shared/probe/judge.ts';
+import { validate } from '../checks.ts';
 import type { OpenViews } from '../view/open-views.ts';
 
-export interface ProbeJobs {}
+export interface ProbeJobs {
+  /** Undefined when the schema is too tangled. */
+  probeCases(schema: string, seed: number, mixes: number, from: number): Promise<CasePage | undefined>;
+  judgeProbe(exchange: Exchange): Promise<Judgement>;
+}
+
+const PLANNING_MS = 3000;
 
 export function probeJobs(_views: OpenViews): ProbeJobs {
-  return {};
+  return {
+    async probeCases(...args) {
+      const { casesOf } = await import('../../../shared/probe/cases.ts');
+      try {
+        return vm.runInNewContext('plan()', { plan: () => casesOf(...args) }, { timeout: PLANNING_MS }) as CasePage;
+      } catch (error) {
+        if (error instanceof RangeError || (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
+          return undefined;
+        throw error;
+      }
+    },
+    judgeProbe: async (exchange) => (await import('../../../shared/probe/judge.ts')).judge(exchange, validate),
+  };
 }

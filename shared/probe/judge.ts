@@ -1,0 +1,174 @@
+/** What is wrong with one reply, given the arguments that it answers. */
+import { atPointer, childPointer } from '../json/pointer.ts';
+import { JsonSpan } from '../json/span.ts';
+import { syntaxProblem } from '../json/value.ts';
+import type { ProbeRule } from '../rules/probe/rules.ts';
+import type { Validate } from '../rules/rule.ts';
+import type { Violation } from '../schema/validate.ts';
+import { runtimeErrorIn, textsIn, traceIn } from './traces.ts';
+
+export interface Symptom {
+  rule: ProbeRule;
+  /** The same for each symptom of one fault in one tool. */
+  key: string;
+  message: string;
+  pointer?: string;
+  evidence?: string;
+}
+
+export interface Exchange {
+  inputSchema: string;
+  outputSchema?: string;
+  args: string;
+  /** `result` or `error`, as JSON text. */
+  reply: string;
+  failed: boolean;
+}
+
+export interface Judgement {
+  symptoms: Symptom[];
+  /** Why the validator could not say. */
+  unchecked?: string;
+}
+
+const MAX_EVIDENCE = 50_000;
+
+const anyItem = (pointer: string): string => pointer.replace(/\/\d+(?=\/|$)/g, '/*');
+
+/** A missing member is reported on its parent. */
+function pointerOf({ pointer, keyword, message }: Violation): string {
+  const name = keyword === 'required' ? /"(.*)"/s.exec(message)?.[1] : undefined;
+  return name === undefined ? pointer : childPointer(pointer, name);
+}
+
+/** What lenient parsers make of a value. */
+function readingsOf({ type, raw, string }: JsonSpan): string[] {
+  if (type === 'string') return syntaxProblem(string!) ? [] : [string!];
+  if (type === 'boolean') return [`"${raw}"`, raw === 'true' ? '1' : '0'];
+  return type === 'number' ? [`"${raw}"`, ...(/^-?[01](?:\.0)?$/.test(raw) ? ['true'] : [])] : [];
+}
+
+/** The common SDKs let these through by design, so they are not held against the server's author. */
+function leniencyIn(
+  { pointer, keyword }: Violation,
+  { inputSchema, args }: Exchange,
+  validate: Validate,
+): string | undefined {
+  if (keyword === 'false') return 'It takes a key that its schema forbids';
+  if (keyword === 'format') return 'It does not check a format';
+  const value = atPointer(JsonSpan.of(args), pointer);
+  if (!value || keyword === 'required') return undefined;
+  if (value.type === 'null') return 'It takes null for a value that cannot be null';
+  if (/^(?:pattern|m..Length)$/.test(keyword) && /[^ -~]/.test(value.string ?? ''))
+    return 'It reads Unicode in its own way';
+  const fits = (json: string): boolean =>
+    !validate(inputSchema, args.slice(0, value.start) + json + args.slice(value.end)).violations.some(
+      (one) => one.pointer === pointer,
+    );
+  return readingsOf(value).some(fits) ? 'It converts a value of the wrong type' : undefined;
+}
+
+function ofAcceptance(violations: Violation[], exchange: Exchange, said: string, validate: Validate): Symptom[] {
+  const isRefusal = /^\W*(?:error|invalid|validation (?:error|failed))\b/i.test(said);
+  // A value that breaks its type breaks its enum too, and a bad format its union.
+  const firsts = violations.filter(
+    (one, index) => violations.findIndex((other) => pointerOf(other) === pointerOf(one)) === index,
+  );
+  return firsts.map((first): Symptom => {
+    const violation =
+      violations.find(({ pointer, keyword }) => pointer === first.pointer && keyword === 'format') ?? first;
+    const pointer = pointerOf(violation);
+    const own = { pointer, evidence: said };
+    if (isRefusal)
+      return {
+        rule: 'unflagged-error',
+        key: '',
+        message: 'The result reads like an error, but isError is not set.',
+        ...own,
+      };
+    const leniency = leniencyIn(violation, exchange, validate);
+    if (leniency)
+      return { rule: 'lenient-input', key: leniency, message: `${leniency}. ${violation.message}`, pointer };
+    const message = `The call succeeded, though its arguments break inputSchema. ${violation.message}`;
+    return { rule: 'invalid-accepted', key: anyItem(pointer), message, ...own };
+  });
+}
+
+function ofOutput(schema: string, structured: JsonSpan | undefined, validate: Validate): Judgement {
+  const rule = 'output-mismatch';
+  if (!structured)
+    return {
+      symptoms: [
+        {
+          rule,
+          key: 'missing',
+          message: 'The tool declares an outputSchema, but the result has no structuredContent.',
+        },
+      ],
+    };
+  const { violations, unchecked } = validate(schema, structured.raw);
+  const symptoms = violations.slice(0, 1).map((violation): Symptom => ({
+    rule,
+    key: anyItem(pointerOf(violation)),
+    message: `structuredContent${violation.pointer} breaks outputSchema. ${violation.message}`,
+    evidence: structured.raw.slice(0, MAX_EVIDENCE),
+  }));
+  return { symptoms, unchecked };
+}
+
+function ofText(text: string, sent: string, isError: boolean, evidence: string): Symptom[] {
+  const trace = traceIn(text, sent);
+  if (trace) {
+    const message = `The ${isError ? 'error' : 'result'} holds a ${trace.runtime} stack trace.`;
+    return [
+      {
+        rule: isError ? 'stack-trace' : 'stack-trace-in-result',
+        key: trace.frame,
+        message,
+        evidence: evidence.includes(trace.frame) ? evidence : trace.frame,
+      },
+    ];
+  }
+  if (!isError) return [];
+  if (/Output validation error/.test(text))
+    return [
+      {
+        rule: 'output-refused',
+        key: '',
+        message: 'The handler returned a result that breaks outputSchema, and the SDK sent an error in its place.',
+        evidence,
+      },
+    ];
+  const thrown = runtimeErrorIn(text, sent);
+  return thrown
+    ? [
+        {
+          rule: 'unhandled-exception',
+          key: thrown.replace(/'\w+'|undefined|null/g, ''),
+          message: 'The handler threw an exception that it did not expect.',
+          evidence,
+        },
+      ]
+    : [];
+}
+
+export function judge(exchange: Exchange, validate: Validate): Judgement {
+  const { inputSchema, outputSchema, args, failed } = exchange;
+  const reply = JsonSpan.of(exchange.reply);
+  const isError = failed || reply.get('isError')?.raw === 'true';
+  const said = ((reply.get('content')?.items[0]?.get('text') ?? reply.get('message'))?.string ?? '').slice(
+    0,
+    MAX_EVIDENCE,
+  );
+  const symptoms = ofText(textsIn(reply.raw), textsIn(args), isError, said);
+  if (isError) return { symptoms };
+  if (reply.type !== 'object')
+    return { symptoms: [{ rule: 'broken-reply', key: 'result', message: 'The result is not an object.' }] };
+  const input = validate(inputSchema, args);
+  const output =
+    outputSchema === undefined ? undefined : ofOutput(outputSchema, reply.get('structuredContent'), validate);
+  return {
+    symptoms: [...symptoms, ...ofAcceptance(input.violations, exchange, said, validate), ...(output?.symptoms ?? [])],
+    unchecked: input.unchecked ?? output?.unchecked,
+  };
+}
