@@ -130,8 +130,7 @@ export class Caught {
     if (bytes) {
       const as = isAnswer === (from === 'client') ? 'server' : 'client';
       const data = { caught: this.summary.id, as, injected: isAnswer || isReply(message) ? 'reply' : message.type };
-      // A copy, since a large frame's bytes move to another thread.
-      const line = { from: 'tapline' as const, channel: 'message' as const, chunks: [Buffer.from(bytes)], end: '\n' };
+      const line = { from: 'tapline' as const, channel: 'message' as const, chunks: [bytes], end: '\n' };
       wire.record((conn, t) => wire.recorder.line({ ...line, t, conn, fields: { data } }));
     }
     if (action === 'disconnect') wire.disconnect();
