@@ -13,5 +13,6 @@ export function adviceOn(target: Target, records: string): string | undefined {
     .filter(({ entry }) => entry !== undefined && isFailure(reader.load(entry).record))
     .toSorted((a, b) => b.entry! - a.entry!)[0];
   reader.file.close();
+  fs.rmSync(file);
   return cause && (cause.found.fix ?? cause.rule.fix);
 }

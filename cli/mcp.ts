@@ -59,8 +59,6 @@ export async function mcp(given: McpFlags, words: string[]): Promise<number> {
   };
   // A wrong answer is refused now, and not at the agent's first call.
   terminalAsker({ elicit }, 0);
-  // Each diagnosis leaves a scratch file to remove at exit.
-  process.setMaxListeners(0);
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.on(signal, () => stop.abort(128 + os.constants.signals[signal]));

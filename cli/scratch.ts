@@ -3,9 +3,14 @@ import os from 'node:os';
 import path from 'node:path';
 import { CAPTURE_EXTENSION } from '../shared/capture/record.ts';
 
+let folder: string | undefined;
+let count = 0;
+
 /** A place for a capture that only you can read, and that goes when the command ends. */
 export function scratchCapture(): string {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tapline-'));
-  process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
-  return path.join(folder, `run${CAPTURE_EXTENSION}`);
+  if (!folder) {
+    folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tapline-'));
+    process.on('exit', () => fs.rmSync(folder!, { recursive: true, force: true }));
+  }
+  return path.join(folder, `run-${++count}${CAPTURE_EXTENSION}`);
 }

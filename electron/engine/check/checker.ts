@@ -67,6 +67,8 @@ export class Checker {
       bytes += this.reader.timeline.entries.length.get(this.next);
       const seen = this.seenAt(this.next);
       this.forgetIfRestart(seen.record);
+      // What a breakpoint put in a frame's place is neither side's doing.
+      if (seen.record.from === 'tapline' && seen.record.kind === 'frame') continue;
       if (!this.isOfPartialRow(this.next, seen.record)) for (const observe of this.observers) observe(seen);
     }
     return this.behind > 0;
