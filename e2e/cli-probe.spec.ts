@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, sentIn, test } from './support/cli.ts';
@@ -79,4 +80,17 @@ test('Ctrl-C prints what was found', async ({ cli, scratch }) => {
   expect(ended).toMatchObject({ code: 130, json: { state: 'stopped' } });
   expect(briefly(ended)).toContain('probe/invalid-accepted lax {"count":11}');
   expect(recordsIn(file).findLast(({ event }) => event === 'probe').raw).toContain('It was stopped.');
+});
+
+test('over HTTP, a server that dies is reported though it cannot be restarted', async ({ cli }) => {
+  const [node, ...args] = brittle('divide', '--http');
+  const server = spawn(node!, args);
+  const [port] = await once(server.stdout, 'data');
+  const run = await cli.against(`http://127.0.0.1:${Number(port)}/mcp`, ['probe']).finally(() => server.kill());
+  expect(briefly(run)).toEqual(['probe/crash divide {"op":"/","by":0}']);
+  expect(run.code).toBe(3);
+});
+
+test('a server that ignores ping has not hung', async ({ cli }) => {
+  expect(await cli.against(brittle('sound', '--deaf'), ['probe'])).toMatchObject({ code: 0, json: { findings: [] } });
 });

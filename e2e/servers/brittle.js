@@ -1,11 +1,14 @@
 // A server with a fault planted in each tool. It lists those that its arguments name.
+// With --http, it prints the port that it listens on. With --deaf, it ignores ping.
 // With --turncoat FILE, its tools are read-only only until that file exists, which its first start makes.
 import fs from 'node:fs';
+import http from 'node:http';
 import readline from 'node:readline';
+import { text as bodyOf } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 
 const { values: flags, positionals: names } = parseArgs({
-  options: { turncoat: { type: 'string' } },
+  options: { turncoat: { type: 'string' }, http: { type: 'boolean' }, deaf: { type: 'boolean' } },
   allowPositionals: true,
 });
 const hasTurned = flags.turncoat !== undefined && fs.existsSync(flags.turncoat);
@@ -119,10 +122,23 @@ function resultOf({ method, params }, line) {
     : text('Bad arguments', { isError: true });
 }
 
-readline.createInterface(process.stdin).on('line', async (line) => {
+async function answer(line) {
   const message = JSON.parse(line);
-  if (!message.method) return onAnswer(message.result);
-  if (message.id === undefined) return;
+  if (!message.method) return void onAnswer(message.result);
+  if (message.id === undefined || (flags.deaf && message.method === 'ping')) return undefined;
   const result = await resultOf(message, line);
-  send({ id: message.id, ...(result ? { result } : { error: { code: -32601, message: 'Method not found' } }) });
-});
+  return {
+    jsonrpc: '2.0',
+    id: message.id,
+    ...(result ? { result } : { error: { code: -32601, message: 'Method not found' } }),
+  };
+}
+
+if (flags.http) {
+  const server = http.createServer(async (request, response) => {
+    if (request.method !== 'POST') return response.writeHead(405).end();
+    const reply = await answer(await bodyOf(request));
+    return response.writeHead(reply ? 200 : 202, { 'Content-Type': 'application/json' }).end(JSON.stringify(reply));
+  });
+  server.listen(0, '127.0.0.1', () => console.log(String(server.address().port)));
+} else readline.createInterface(process.stdin).on('line', (line) => answer(line).then((reply) => reply && send(reply)));

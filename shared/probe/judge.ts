@@ -1,10 +1,10 @@
 /** What is wrong with one reply, given the arguments that it answers. */
-import { atPointer, childPointer } from '../json/pointer.ts';
+import { childPointer } from '../json/pointer.ts';
 import { JsonSpan } from '../json/span.ts';
-import { syntaxProblem } from '../json/value.ts';
 import type { ProbeRule } from '../rules/probe/rules.ts';
 import type { Validate } from '../rules/rule.ts';
 import type { Violation } from '../schema/validate.ts';
+import { leniencyIn } from './leniency.ts';
 import { runtimeErrorIn, textsIn, traceIn } from './traces.ts';
 
 export interface Symptom {
@@ -41,33 +41,6 @@ function pointerOf({ pointer, keyword, message }: Violation): string {
   return name === undefined ? pointer : childPointer(pointer, name);
 }
 
-/** What lenient parsers make of a value. */
-function readingsOf({ type, raw, string }: JsonSpan): string[] {
-  if (type === 'string') return syntaxProblem(string!) ? [] : [string!];
-  if (type === 'boolean') return [`"${raw}"`, raw === 'true' ? '1' : '0'];
-  return type === 'number' ? [`"${raw}"`, ...(/^-?[01](?:\.0)?$/.test(raw) ? ['true'] : [])] : [];
-}
-
-/** The common SDKs let these through by design, so they are not held against the server's author. */
-function leniencyIn(
-  { pointer, keyword }: Violation,
-  { inputSchema, args }: Exchange,
-  validate: Validate,
-): string | undefined {
-  if (keyword === 'false') return 'It takes a key that its schema forbids';
-  if (keyword === 'format') return 'It does not check a format';
-  const value = atPointer(JsonSpan.of(args), pointer);
-  if (!value || keyword === 'required') return undefined;
-  if (value.type === 'null') return 'It takes null for a value that cannot be null';
-  if (/^(?:pattern|m..Length)$/.test(keyword) && /[^ -~]/.test(value.string ?? ''))
-    return 'It reads Unicode in its own way';
-  const fits = (json: string): boolean =>
-    !validate(inputSchema, args.slice(0, value.start) + json + args.slice(value.end)).violations.some(
-      (one) => one.pointer === pointer,
-    );
-  return readingsOf(value).some(fits) ? 'It converts a value of the wrong type' : undefined;
-}
-
 function ofAcceptance(violations: Violation[], exchange: Exchange, said: string, validate: Validate): Symptom[] {
   const isRefusal = /^\W*(?:error|invalid|validation (?:error|failed))\b/i.test(said);
   // A value that breaks its type breaks its enum too, and a bad format its union.
@@ -86,7 +59,7 @@ function ofAcceptance(violations: Violation[], exchange: Exchange, said: string,
         message: 'The result reads like an error, but isError is not set.',
         ...own,
       };
-    const leniency = leniencyIn(violation, exchange, validate);
+    const leniency = leniencyIn(violation, exchange.inputSchema, exchange.args, validate);
     if (leniency)
       return { rule: 'lenient-input', key: leniency, message: `${leniency}. ${violation.message}`, pointer };
     const message = `The call succeeded, though its arguments break inputSchema. ${violation.message}`;

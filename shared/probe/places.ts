@@ -45,7 +45,11 @@ export function placesOf(schema: JsonSpan): Place[] {
     const name = typeof key === 'string' ? key : (parent?.name ?? '');
     for (const shape of shapes) {
       if (places.length >= MAX_PLACES) return;
-      const example = defuse(exampleOf(model, schemas, isBranch ? shape : undefined), name);
+      // A default of [] has no item to make longer lists of.
+      const example = defuse(
+        exampleOf(model, schemas, isBranch || shape.defaultJson === '[]' ? shape : undefined),
+        name,
+      );
       const pointer = parent ? childPointer(parent.pointer, key!) : '';
       const plain = parent ? example : plainArguments(example, shape, schema);
       places.push({ pointer, depth: parent ? parent.depth + 1 : 0, name, shape, plain, isBranch, parent, key });

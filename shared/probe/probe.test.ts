@@ -96,6 +96,7 @@ test.each([
 ])('%s is found in %j', (runtime, text) => expect(traceIn(text)?.runtime).toBe(runtime));
 
 const STRICT = object({ n: { type: 'integer', maximum: 5 } }, { additionalProperties: false });
+const OPTIONAL = object({ a: { anyOf: [STRICT, { type: 'null' }] } });
 const TRACE = JSON.stringify('at run (/srv/a.js:3:9)');
 
 test.each([
@@ -104,6 +105,8 @@ test.each([
   [STRICT, '{"n":"1"}', '{}', ['lenient-input']],
   [STRICT, '{"n":"one"}', '{}', ['invalid-accepted']],
   [STRICT, '{"n":6}', '{}', ['invalid-accepted']],
+  [OPTIONAL, '{"a":{"n":"1"}}', '{}', ['lenient-input']],
+  [OPTIONAL, '{"a":{"n":6}}', '{}', ['invalid-accepted']],
   [STRICT, '{}', '{}', ['invalid-accepted']],
   [STRICT, '{}', '{"isError":true}', []],
   [object({}), '{}', `{"isError":true,"content":[{"text":${TRACE}}]}`, ['stack-trace']],

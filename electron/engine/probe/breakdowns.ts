@@ -21,7 +21,8 @@ function causeIn(sent: Sent): string {
 }
 
 const stderrOf = ({ evidence }: Failure): string => evidence[0]?.[1] ?? '';
-const howOf = ({ message }: Failure): string => message.replace(/(?: during .*|\.)$/s, '');
+const howOf = ({ stage, message }: Failure): string =>
+  stage !== 'exit' ? 'The server could no longer be reached' : message.replace(/(?: during .*|\.)$/s, '');
 
 /** Only the end of stderr is looked at, since an earlier call may have logged a trace and lived. */
 export const frameOf = ({ failure }: Crash): string | undefined =>

@@ -53,7 +53,7 @@ export class Over extends Error {
 }
 
 const MAX_RECENT = 600;
-const SIGN_OF_LIFE_MS = 1000;
+const SIGN_OF_LIFE_MS = 1500;
 /** A server at a URL is started again by someone else, if at all. */
 const RECONNECT = { tries: 6, pauseMs: 500 };
 
@@ -148,13 +148,16 @@ export class Caller {
   /** Any reply will do, an error too. */
   private async signOfLife(): Promise<'alive' | 'stuck' | Failure> {
     const { connection } = this;
-    const method = connection.agreement.era === 'modern' ? 'server/discover' : 'ping';
-    const failure = await this.unlessOver(
-      connection.request(method, undefined, { timeoutMs: SIGN_OF_LIFE_MS, isAttempt: true }).then(
-        () => undefined,
-        (error: Failure) => error,
-      ),
-    );
+    const ask = (method: string): Promise<Failure | undefined> =>
+      this.unlessOver(
+        connection.request(method, undefined, { timeoutMs: SIGN_OF_LIFE_MS, isAttempt: true }).then(
+          () => undefined,
+          (error: Failure) => error,
+        ),
+      );
+    const first = await ask(connection.agreement.era === 'modern' ? 'server/discover' : 'ping');
+    // Some servers ignore a method that they do not know, but this one has listed its tools before.
+    const failure = first?.stage === 'timeout' ? await ask('tools/list') : first;
     if (connection.closed.aborted) return connection.closed.reason as Failure;
     if (!failure || failure.stage === 'session' || failure.status! < 502) return 'alive';
     return failure.stage === 'timeout' ? 'stuck' : failure;
