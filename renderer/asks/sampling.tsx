@@ -1,11 +1,12 @@
 import { Fragment, type ReactNode, useMemo } from 'react';
 import { clip, escapeControls, oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
-import { type AskAnswer, conversationOf, sampledText, sampledToolUse } from '../../shared/protocol/asks.ts';
+import { type AskAnswer, conversationOf, sampled } from '../../shared/protocol/asks.ts';
 import { argumentsOf, EMPTY_DRAFT, type FormDraft } from '../../shared/schema/form.ts';
 import { FormModel } from '../../shared/schema/model.ts';
 import { Form } from '../form/form.tsx';
 import { AskCard, useAnswerDraft } from './ask-card.tsx';
+import { type Drafted, DraftedCalls, ModelDraft } from './model-draft.tsx';
 
 interface Reply {
   text: string;
@@ -17,10 +18,14 @@ interface Reply {
 const NO_REPLY: Reply = { text: '', draft: EMPTY_DRAFT };
 
 export function Sampling({
+  server,
+  ask,
   params,
   draftKey,
   answer,
 }: {
+  server: string;
+  ask: number;
   params: string;
   draftKey: string;
   answer(answer: AskAnswer): void;
@@ -33,9 +38,18 @@ export function Sampling({
     };
   }, [params]);
   const [reply, setReply] = useAnswerDraft(draftKey, NO_REPLY);
-  const { tool, text, draft } = reply;
+  // Kept apart, so that what the user typed is back when the draft is discarded.
+  const [drafted, setDrafted] = useAnswerDraft<Drafted | undefined>(`${draftKey} model`, undefined);
+  const { draft } = reply;
+  const { text } = drafted ?? reply;
+  const tool = drafted ? undefined : reply.tool;
   const { json } = argumentsOf(draft);
-  const send = (): void => answer(tool === undefined ? sampledText(text) : sampledToolUse(tool, json!));
+  const send = (): void =>
+    answer(
+      sampled(
+        tool === undefined ? { calls: [], ...drafted, text } : { text: '', calls: [{ name: tool, json: json! }] },
+      ),
+    );
   return (
     <AskCard
       primary={['Reply', tool !== undefined && json === undefined ? undefined : send]}
@@ -49,7 +63,8 @@ export function Sampling({
           </Fragment>
         ))}
       </dl>
-      {tools.size > 0 && (
+      <ModelDraft server={server} ask={ask} drafted={drafted} onDraft={setDrafted} />
+      {tools.size > 0 && !drafted && (
         <div className="line wrap">
           <button
             className="pill"
@@ -63,7 +78,7 @@ export function Sampling({
               key={name}
               className="pill"
               aria-pressed={tool === name}
-              onClick={() => setReply({ text, tool: name, draft: EMPTY_DRAFT })}
+              onClick={() => setReply({ ...reply, tool: name, draft: EMPTY_DRAFT })}
             >
               Call {oneLine(name, 60)}
             </button>
@@ -77,13 +92,16 @@ export function Sampling({
           aria-label="The model's reply"
           placeholder="What the model says"
           value={text}
-          onChange={({ target }) => setReply({ ...reply, text: target.value })}
+          onChange={({ target }) =>
+            drafted ? setDrafted({ ...drafted, text: target.value }) : setReply({ ...reply, text: target.value })
+          }
         />
       ) : (
         <div className="ask-fields">
           <Form model={tools.get(tool)!} draft={draft} onChange={(typed) => setReply({ ...reply, draft: typed })} />
         </div>
       )}
+      {drafted && <DraftedCalls calls={drafted.calls} />}
     </AskCard>
   );
 }
