@@ -7,7 +7,8 @@ import { pathToFileURL } from 'node:url';
 import { expect, ROOT_SWITCHES, test } from '../e2e/support/outside.ts';
 import { everything, ROOT } from '../e2e/support/servers.ts';
 
-const npm = (cwd: string, ...args: string[]) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+const npm = (cwd: string, ...args: string[]): string =>
+  execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
 const SOURCES = {
   'npm pack in a fresh clone'(scratch: string) {
@@ -25,7 +26,7 @@ for (const [name, source] of Object.entries(SOURCES))
     npm(scratch, 'install', '--global', '--prefix', path.join(scratch, 'prefix'), source(scratch));
     const tapline = path.join(scratch, 'prefix/bin/tapline');
     const env = { ...process.env, TAPLINE_HOME: home };
-    const run = (...args: string[]) => execFileSync(tapline, args, { cwd: scratch, env, encoding: 'utf8' });
+    const run = (...args: string[]): string => execFileSync(tapline, args, { cwd: scratch, env, encoding: 'utf8' });
     expect(run('call', 'get-sum', 'a=2', 'b=3', '--record', 'sum.tapline', '--', ...everything())).toContain('is 5');
     expect(JSON.parse(run('replay', 'sum.tapline', '--json', '--', ...everything())).changed).toBe(0);
 
