@@ -9,7 +9,7 @@ import { Connection, type ConnectionOptions } from '../electron/engine/client/co
 import { Failure, UsageError } from '../electron/engine/failure.ts';
 import { withSecretsOf } from '../electron/engine/servers/unmask.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
-import { within } from '../electron/engine/waiting.ts';
+import { CANCEL_GRACE_MS, within } from '../electron/engine/waiting.ts';
 import { PROBLEMS } from '../shared/capture/problems.ts';
 import { clip } from '../shared/format.ts';
 import { JsonSpan } from '../shared/json/span.ts';
@@ -25,7 +25,6 @@ export interface SessionFlags extends TargetFlags, AnswerFlags {
 }
 
 const SLOW_START_MS = 2000;
-const CANCEL_GRACE_MS = 500;
 const UNATTENDED_MS = 20_000;
 
 function printLog(params: JsonSpan | undefined): void {

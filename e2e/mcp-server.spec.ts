@@ -219,3 +219,17 @@ mergeTests(test, withHttp)(
     await expect(ui.page.getByText('got Bearer [masked:Authorization]').first()).toBeVisible();
   },
 );
+
+test('a restart tells of an error that did not stop the handshake, and a wrong argument names the right ones', async ({
+  agent,
+  write,
+}) => {
+  const { use, refusal } = await agent(['--', ...write(`console.log('Ready'); serveShop({});`)]);
+  expect((await use('restart_server')).text).toMatch(/^Connected[^]*has 1 error to fix.*stdout: "Ready"/);
+  write('serveShop({});');
+  expect((await use('restart_server')).text).not.toContain('to fix');
+  expect(await refusal('call_server', { name: 'quote', arguments: {} })).toContain(
+    'Unknown key: arguments. This tool takes server, kind, name, arguments_json',
+  );
+  expect(await refusal('query_capture')).toContain('Pass a name from list_captures');
+});

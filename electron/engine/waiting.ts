@@ -1,3 +1,6 @@
+/** A task outlives its connection, so a cancelled call gets this long to cancel it. */
+export const CANCEL_GRACE_MS = 500;
+
 /** The promise's value, or undefined if it takes longer. */
 export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
   let timer: NodeJS.Timeout;

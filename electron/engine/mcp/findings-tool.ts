@@ -1,6 +1,6 @@
 /** The rules of the Check tab, over a running server or a capture. */
 import * as z from 'zod';
-import { clip, formatCount, oneLine } from '../../../shared/format.ts';
+import { clip, formatCount, oneLine, plural } from '../../../shared/format.ts';
 import { type Finding, groupsOf, rankOf } from '../../../shared/rules/findings.ts';
 import { totalsOf } from '../../../shared/rules/reports.ts';
 import { LEVELS } from '../../../shared/rules/rule.ts';
@@ -8,7 +8,8 @@ import { TARGET_IDS } from '../../../shared/targets/ids.ts';
 import { UsageError } from '../failure.ts';
 import { pageOfItems } from './pages.ts';
 import type { ReachedServer } from './reached-server.ts';
-import { cursorArgument, READS, serverArgument, tool } from './tool.ts';
+import type { Run } from './run.ts';
+import { cursorArgument, type Errand, READS, serverArgument, tool } from './tool.ts';
 
 const OVER = 'That run is over. If the code has changed since, call restart_server first.';
 
@@ -30,6 +31,25 @@ async function latestCapture(server: ReachedServer, signal: AbortSignal): Promis
       .use(signal, async () => {})
       .catch((error: unknown) => (server.run ? undefined : Promise.reject(error)));
   return server.run!.capture;
+}
+
+/** A server can connect and still be broken for a host, as when it logs to stdout. */
+export async function errorLines(
+  server: ReachedServer,
+  { file }: Run,
+  { captures, signal }: Errand,
+): Promise<string[]> {
+  if (file.problem) return [];
+  const fired = await captures.read(file.path, signal, (open) => open.fired(signal));
+  const errors = groupsOf(fired, { silenced: server.resolved.silenced }).flatMap(({ severity, findings }) =>
+    severity === 'error' ? findings : [],
+  );
+  return errors
+    .slice(0, 1)
+    .map(
+      ({ message }) =>
+        `read_findings has ${plural(errors.length, 'error')} to fix. The first: ${oneLine(message, 300)}`,
+    );
 }
 
 export const readFindings = tool(

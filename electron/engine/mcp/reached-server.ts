@@ -5,11 +5,9 @@ import type { ResolvedTarget } from '../arguments.ts';
 import { loginsInMemory } from '../auth/login.ts';
 import { declaredLists } from '../client/lists.ts';
 import { UsageError } from '../failure.ts';
-import { within } from '../waiting.ts';
+import { CANCEL_GRACE_MS, within } from '../waiting.ts';
 import type { Front } from './front.ts';
 import { Run } from './run.ts';
-
-const CANCEL_GRACE_MS = 500;
 
 export class ReachedServer {
   /** With placeholders where the secrets are. */
@@ -66,7 +64,6 @@ export class ReachedServer {
 
   async close(reason: string): Promise<void> {
     this.closedBecause = reason;
-    // A task outlives its connection, so a cancelled call gets a moment to cancel it.
     await within(CANCEL_GRACE_MS, Promise.all(this.working));
     await this.run?.stop(reason);
   }

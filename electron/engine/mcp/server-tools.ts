@@ -5,6 +5,7 @@ import type { JsonSpan } from '../../../shared/json/span.ts';
 import { describeItem, LIST_NAMES, type ListName, LISTS } from '../../../shared/protocol/catalog.ts';
 import { joinCommandLine } from '../../../shared/servers/command-line.ts';
 import { UsageError } from '../failure.ts';
+import { errorLines } from './findings-tool.ts';
 import { entryLines, identityLines } from './lines.ts';
 import { headingOf, itemsOf, pageOfItems, pageOfText } from './pages.ts';
 import type { ReachedServer } from './reached-server.ts';
@@ -37,12 +38,14 @@ export const restartServer = tool(
   {
     title: 'Restart a server',
     description:
-      'Stop a server and start it again, in a new capture. Use it after each change to its code. Returns its identity and the size of its catalog, or else why it failed: the exit code, the end of its stderr and a fix. A server at a URL is only reconnected. Calls under way are cancelled.',
+      'Stop a server and start it again, in a new capture. Use it after each change to its code. Returns its identity, the size of its catalog and any error found so far, or else why it failed: the exit code, the end of its stderr and a fix. A server at a URL is only reconnected. Calls under way are cancelled.',
     input: { server: serverArgument },
     annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
   },
-  async ({ server }, { reach, signal }) => {
-    const { connection, lists, masker, capture } = await reach.get(server).restart(signal);
+  async ({ server }, errand) => {
+    const reached = errand.reach.get(server);
+    const run = await reached.restart(errand.signal);
+    const { connection, lists, masker, capture } = run;
     const { agreement } = connection;
     const identity = masker.value(agreement.identity);
     const [name, protocol] = identityLines({
@@ -56,6 +59,7 @@ export const restartServer = tool(
       protocol!,
       listed.map((list) => plural(lists.get(list)!.entries.length, LISTS[list].noun)).join(', '),
       ...listed.map((list) => clip(lists.get(list)!.problem ?? '', 300)),
+      ...(await errorLines(reached, run, errand)),
       identity.instructions ? `Its instructions: ${oneLine(identity.instructions, 500)}` : '',
     ]);
   },

@@ -34,7 +34,9 @@ const PROGRESS_PAUSE_MS = 250;
 export const READS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
 
 export const serverArgument = z.string().optional().describe('A name from list_servers. Not needed if there is one.');
-export const captureArgument = z.string().describe('A name from list_captures or from an earlier result.');
+export const captureArgument = z
+  .string({ error: 'Pass a name from list_captures or from an earlier result' })
+  .describe('A name from list_captures or from an earlier result.');
 export const cursorArgument = z.int().min(0).optional().describe('From the previous page, to get the next.');
 
 export function tool<Shape extends z.ZodRawShape>(
@@ -43,7 +45,12 @@ export function tool<Shape extends z.ZodRawShape>(
   run: (args: z.output<z.ZodObject<Shape>>, errand: Errand) => Promise<string | Answer>,
 ): Tool {
   // A misspelt argument is refused: dropping it would call a tool with none.
-  const inputSchema: z.ZodObject = z.strictObject(input);
+  const inputSchema: z.ZodObject = z.strictObject(input, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `Unknown key: ${issue.keys.join(', ')}. This tool takes ${Object.keys(input).join(', ')}`
+        : undefined,
+  });
   return (server, desk) =>
     void server.registerTool(name, { ...config, inputSchema }, async (args, { mcpReq }) => {
       const progressToken = mcpReq._meta?.progressToken;
