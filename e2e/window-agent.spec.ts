@@ -272,3 +272,30 @@ test('the model drafts the reply to a sampling request of either era, after a cl
   await ui.button('Reply').click();
   await expect(ui.outcome).toContainText(/tool_use.*scale.*count.*3/s);
 });
+
+test('a long, empty or unparsed reply is shown for what it is, and a buried approval is a click away', async ({
+  open,
+  model,
+}) => {
+  const standIn = await model('openai-chat');
+  const ui = await open({ args: ['--', ...ERRANDS] });
+  await ui.tab('Agent').click();
+  await setModel(ui, standIn);
+  const long = `${'- an *item*\n'.repeat(2000)}${'word '.repeat(2000)}${'😀'.repeat(3)}${'x'.repeat(9000)}`;
+  const echoes = Array.from({ length: 8 }, (): [string, string] => ['echo', '{}']);
+  standIn.script.push(
+    {},
+    { text: '<tool_call>{"name":"echo"}</tool_call>' },
+    { text: long, calls: [['notes_write', '{}'], ...echoes] },
+  );
+  await say(ui, 'Go');
+  await expect(turn(ui, 1)).toContainText('gave no text and picked no tool');
+  await ui.button('Continue').click();
+  await expect(turn(ui, 2)).toContainText('wrote a call as text, so none was made');
+  await say(ui, 'Again');
+  await expect(ui.field('Given to the model')).toHaveCount(8);
+  await expect.poll(async () => (await turn(ui, 3).textContent())!.endsWith(long)).toBe(true);
+  await expect(ui.button('Approve')).not.toBeInViewport();
+  await ui.button('1 call to decide on').click();
+  await expect(ui.button('Approve')).toBeInViewport();
+});

@@ -1,4 +1,4 @@
-/** Why each API would refuse a request with a 400. */
+/** Why each API would refuse a request with a 400. The wordings are imitations, so rely on none but a tool's place. */
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, tryParse } from '../../shared/json/value.ts';
 import { signatureOf } from './models-events.ts';

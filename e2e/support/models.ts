@@ -32,7 +32,7 @@ export async function startModel(api: Api, { key, isReasoning }: { key?: string;
       answer(
         status,
         isAnthropic
-          ? { type: 'error', error: { type, message } }
+          ? { type: 'error', error: { type, message }, request_id: `req_${seen.length}` }
           : { error: { message, type, param: null, code: type } },
         headers,
       );

@@ -64,7 +64,7 @@ export function CallCard({ owner, index, call }: { owner: string; index: number;
   const decide = (isApproved: boolean): void => attempt(api.decideAgentCall(owner, index, isApproved));
   const broken = verdict?.violations.map(({ pointer, message }) => `${pointer || 'The arguments'}: ${message}`) ?? [];
   return (
-    <section className="agent-call stack" data-state={state} aria-label={`Call of ${title}`}>
+    <section className="agent-call stack" data-state={state} tabIndex={-1} aria-label={`Call of ${title}`}>
       <div className="line">
         <code className="accent clipped">{title}</code>
         <span className="dim small grow clipped">

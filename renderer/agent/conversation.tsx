@@ -25,6 +25,11 @@ function totalOf(entries: AgentEntry[]): string {
   return `${plural(turns.length, 'turn')} · ${plural(calls.length, 'call')} · ${isPartial ? 'at least ' : ''}${describeUsage(usage)}`;
 }
 
+/** Later calls of its turn may have pushed it out of view. The card takes the focus, so that a second Enter approves nothing. */
+function showWaitingCall(): void {
+  document.querySelector<HTMLElement>('.agent-call[data-state="needs approval"]')?.focus();
+}
+
 /** Follows the end, until the user scrolls away from it. */
 function Log({ owner, run }: { owner: string; run: ShownRun }): ReactNode {
   const element = useRef<HTMLDivElement>(null);
@@ -84,12 +89,7 @@ export function Conversation({
     if (currentDraft(session, PROMPT) === draft) type('');
   };
   const waiting = run.entries.filter((entry) => entry.kind === 'call' && entry.state === 'needs approval').length;
-  const hint =
-    waiting > 0
-      ? `Waiting for you to decide on ${plural(waiting, 'call')}.`
-      : servers.length === 0
-        ? 'Tick a running server first.'
-        : `${MODIFIER}+Enter sends.`;
+  const hint = servers.length === 0 ? 'Tick a running server first.' : `${MODIFIER}+Enter sends.`;
   return (
     <div className="pane">
       {run.entries.length > 0 ? (
@@ -125,7 +125,13 @@ export function Conversation({
           <button className="button" disabled={!run.isRunning} onClick={() => attempt(api.stopAgent(owner))}>
             Stop the run
           </button>
-          <span className={waiting > 0 ? 'warning small' : 'dim small'}>{hint}</span>
+          {waiting > 0 ? (
+            <button className="link small" onClick={showWaitingCall}>
+              <span className="warning">{plural(waiting, 'call')} to decide on</span>
+            </button>
+          ) : (
+            <span className="dim small">{hint}</span>
+          )}
         </div>
       </div>
     </div>

@@ -5,7 +5,13 @@ import { escapeControls, oneLine } from '../../shared/format.ts';
 import { Markdown } from '../ui/markdown.tsx';
 import { Note } from '../ui/note.tsx';
 import { CallCard } from './call-card.tsx';
+import { LongText } from './long-text.tsx';
 import { Problem, Waits } from './parts.tsx';
+
+/** A list or a table is parsed whole, which for a longer one would stall the window. */
+const MARKDOWN_LENGTH = 20_000;
+/** How the chat templates of open models mark a call. */
+const CALL_MARK = /<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>/;
 
 function statusOf({ state, picking, stopReason, usage }: TurnEntry): string {
   if (state === 'streaming') return picking ? `writing the arguments of ${oneLine(picking, 100)}…` : 'working…';
@@ -14,7 +20,7 @@ function statusOf({ state, picking, stopReason, usage }: TurnEntry): string {
 }
 
 function Turn({ turn }: { turn: TurnEntry }): ReactNode {
-  const { number, model, state, thinking, waits, stopReason, problem } = turn;
+  const { number, model, state, thinking, waits, stopReason, picking, problem } = turn;
   // A burst of text is then parsed in slices.
   const text = useDeferredValue(turn.text);
   return (
@@ -28,10 +34,28 @@ function Turn({ turn }: { turn: TurnEntry }): ReactNode {
       {thinking && (
         <details className="dim">
           <summary className="small">Thinking</summary>
-          <p className="prose">{escapeControls(thinking)}</p>
+          <LongText text={thinking} />
         </details>
       )}
-      {text && <Markdown text={text} />}
+      {text && (text.length > MARKDOWN_LENGTH ? <LongText text={text} /> : <Markdown text={text} />)}
+      {state === 'done' && picking === undefined && !turn.text.trim() && !isCutOff(stopReason) && (
+        <Note
+          note={{
+            severity: 'warning',
+            title: 'The model gave no text and picked no tool',
+            fix: 'Press Continue to ask again, or add a message.',
+          }}
+        />
+      )}
+      {state === 'done' && picking === undefined && CALL_MARK.test(text) && (
+        <Note
+          note={{
+            severity: 'warning',
+            title: 'The model wrote a call as text, so none was made',
+            fix: "Turn on the endpoint's tool-call parser for this model, or choose a model that it can parse.",
+          }}
+        />
+      )}
       {state === 'done' && isCutOff(stopReason) && (
         <Note
           note={{

@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
-import type http from 'node:http';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
-import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import type { ModelReply } from '../../../shared/agent/conversation.ts';
 import { type ModelApi, NEW_MODEL } from '../../../shared/agent/settings.ts';
 import { dataFolder } from '../data-folder.ts';
@@ -15,6 +17,7 @@ const keychain: Keychain = { isAvailable: () => true, seal: btoa, unseal: atob }
 const SETTINGS = { ...NEW_MODEL, baseUrl: 'http://127.0.0.1:1', model: 'small' };
 const file = (): string => dataFolder('agent.json');
 
+afterEach(() => vi.unstubAllEnvs());
 beforeEach(() => {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'tapline-'));
   vi.stubEnv('TAPLINE_HOME', home);
@@ -70,10 +73,14 @@ async function askAt(api: ModelApi, handler: http.RequestListener | undefined): 
   const { port, close } = await listenOnLoopback(0, handler ?? (() => {}));
   if (handler) onTestFinished(close);
   else await close();
-  return new Model({ api, baseUrl: `http://127.0.0.1:${port}`, key: '' }).ask(
+  return ask(api, `http://127.0.0.1:${port}`);
+}
+
+function ask(api: ModelApi, baseUrl: string, signal = new AbortController().signal): Promise<ModelReply> {
+  return new Model({ api, baseUrl, key: '' }).ask(
     'small',
     { system: '', messages: [], tools: [], maxTokens: 1 },
-    { signal: new AbortController().signal, toolLabels: [], waits: () => {} },
+    { signal, toolLabels: [], waits: ({ reason }) => expect.unreachable(`It waited after ${reason}`) },
   );
 }
 
@@ -108,5 +115,107 @@ test('calls with no index or no id are told apart', async () => {
     { id: 'a', name: 'one', json: '{"n":1.0}' },
     { id: 'b', name: 'two', json: '{}' },
     { id: expect.stringMatching(/^call_/), name: 'three', json: '{}' },
+  ]);
+});
+
+const answering =
+  (body: string, status = 200): http.RequestListener =>
+  (_, response) =>
+    response
+      .writeHead(status, { 'content-type': /^[[{]/.test(body) ? 'application/json' : 'text/event-stream' })
+      .end(body);
+const streamOf = (...deltas: string[]): string =>
+  `${deltas.map((delta) => `data: {"choices":[{"delta":${delta}}]}\n\n`).join('')}data: [DONE]\n\n`;
+const callOf = (name: string, args: string): string =>
+  `{"tool_calls":[{"id":"","function":{"name":"${name}","arguments":${args}}}]}`;
+const EXACT = '{"id":9007199254740993,"ratio":1.0}';
+
+test.each([
+  [
+    'calls with neither index nor id',
+    streamOf(callOf('a', '"{}"'), callOf('a', '"{ }"'), callOf('b', '""')),
+    [
+      { name: 'a', json: '{}' },
+      { name: 'a', json: '{ }' },
+      { name: 'b', json: '{}' },
+    ],
+  ],
+  [
+    'a name in every piece',
+    streamOf(...['"{\\"n\\":"', '"{}}"', '""'].map((piece) => callOf('a', piece))),
+    [{ json: '{"n":{}}' }],
+  ],
+  ['arguments as an object', streamOf(callOf('a', EXACT)), [{ json: EXACT }]],
+  [
+    'content as blocks',
+    streamOf('{"content":[{"thinking":[{"text":"Hm"}]},{"text":"Hi"}]}'),
+    [
+      { type: 'thinking', text: 'Hm' },
+      { type: 'text', text: 'Hi' },
+    ],
+  ],
+  [
+    'a reply that is not streamed',
+    `{"choices":[{"message":${callOf('a', EXACT)},\n"finish_reason":"tool_calls"}]}`,
+    [{ name: 'a', json: EXACT }],
+  ],
+])('a compatible server may send %s', async (_, body, parts) => {
+  expect((await askAt('openai-chat', answering(body))).parts).toMatchObject(parts);
+});
+
+test.each([
+  [400, '{"object":"error","message":"No parser"}', /HTTP 400: No parser$/],
+  [422, '{"detail":[{"msg":"Extra inputs"}]}', /HTTP 422: .*Extra inputs/],
+  [400, '[{"error":{"message":"In a list"}}]', /HTTP 400: In a list$/],
+  [400, '{"error":"Too long"}', /HTTP 400: Too long$/],
+  [200, '{"error":"Unexpected endpoint"}', /error: Unexpected endpoint\nCheck the API and the base URL/],
+  [
+    429,
+    '{"error":{"message":"Spent","type":"insufficient_quota","code":"credit_balance_exhausted"}}',
+    /Spent\n.*credit/,
+  ],
+  [
+    429,
+    '{"error":{"message":"Spent","type":"rate_limit_error","details":{"error_code":"enforced_spend_limit_reached"}}}',
+    /Spent\n.*credit/,
+  ],
+])('HTTP %i with %s is told, and not tried again', async (status, body, told) => {
+  for (const api of ['anthropic', 'openai-chat'] as const)
+    await expect(askAt(api, answering(body, status))).rejects.toThrow(told);
+});
+
+test("an error in llama.cpp's own field is told", async () => {
+  await expect(askAt('openai-chat', answering('error: {"message":"Too long"}\n\n'))).rejects.toThrow(
+    'mid-stream: Too long',
+  );
+});
+
+test('the proxy carries requests, except those to a local model', async () => {
+  const seen: string[] = [];
+  const stop = new AbortController();
+  let isClosed = false;
+  const proxy = http.createServer((request, response) => {
+    if (seen.push(`${request.url} ${request.headers['proxy-authorization']}`) === 1)
+      return answering(streamOf('{"content":"Relayed"}'))(request, response);
+    response.on('close', () => (isClosed = true)).write(':\n\n', () => stop.abort());
+  });
+  proxy.on('connect', ({ url }, socket) => socket.end('HTTP/1.1 407 Who\r\n\r\n', () => seen.push(`CONNECT ${url}`)));
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close().closeAllConnections());
+  for (const name of ['http_proxy', 'https_proxy'])
+    vi.stubEnv(name, `http://me:word@127.0.0.1:${(proxy.address() as AddressInfo).port}`);
+  for (const name of ['no_proxy', 'NO_PROXY']) vi.stubEnv(name, '');
+
+  expect((await askAt('openai-chat', answering(streamOf('{"content":"Direct"}')))).parts).toMatchObject([
+    { text: 'Direct' },
+  ]);
+  expect((await ask('openai-chat', 'http://models.invalid/v1')).parts).toMatchObject([{ text: 'Relayed' }]);
+  await expect(ask('anthropic', 'http://models.invalid', stop.signal)).rejects.toThrow('aborted');
+  await expect.poll(() => isClosed).toBe(true);
+  await expect(ask('anthropic', 'https://models.invalid')).rejects.toThrow('The proxy wants credentials');
+  expect(seen).toEqual([
+    `http://models.invalid/v1/chat/completions Basic ${btoa('me:word')}`,
+    `http://models.invalid/v1/messages Basic ${btoa('me:word')}`,
+    'CONNECT models.invalid:443',
   ]);
 });

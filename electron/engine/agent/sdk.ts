@@ -1,5 +1,6 @@
 /** What the adapters of both SDKs share. */
 import type { ModelReply, ModelRequest } from '../../../shared/agent/conversation.ts';
+import { modelFetch } from './fetch.ts';
 import type { Endpoint } from './model-store.ts';
 
 export interface Adapter {
@@ -19,7 +20,7 @@ export const clientOptions = ({ baseUrl, key }: Endpoint) =>
     defaultHeaders: key ? {} : { Authorization: null },
     maxRetries: 0,
     logLevel: 'off',
-    fetchOptions: { redirect: 'manual' },
+    fetch: modelFetch,
   }) as const;
 
 /** The SDKs read the environment as they are constructed, and no option keeps its headers out. */
