@@ -46,6 +46,7 @@ export class Interventions {
   /** By the row of the frame, and by those of its events and its substitute. */
   readonly byRow = new Map<number, Set<Intervention>>();
   private readonly byNumber = new Map<string, Intervention>();
+  private readonly unforwarded = new Map<string, Intervention>();
   private readonly caught = new Set<number>();
   private readonly names: (string | undefined)[] = [];
   private readonly sizes = new Float64Array(RECENT);
@@ -60,6 +61,11 @@ export class Interventions {
   /** What an event or a substitute is about. */
   of({ conn, data }: CaptureRecord): Intervention | undefined {
     return this.byNumber.get(`${conn} ${asObject(data).caught}`);
+  }
+
+  /** What was done to a row's frame of this type, unless it has gone on as it came. */
+  on(row: number, type: 'request' | 'reply'): Intervention | undefined {
+    return this.unforwarded.get(`${row} ${type}`);
   }
 
   link(row: number, one: Intervention): void {
@@ -109,6 +115,7 @@ export class Interventions {
     const [from, id, type] = [data.from as Side, asString(data.id), asString(data.type)];
     const one: Intervention = { entry, row, from, id, type, eventRow: NONE };
     this.caught.add(entry);
+    this.unforwarded.set(`${row} ${type}`, one);
     this.byNumber.set(`${record.conn} ${data.caught}`, one);
     if (type === 'reply' && this.rows.kindOf(row) === 'request') this.withhold(one, connection);
     return one;
@@ -145,6 +152,7 @@ export class Interventions {
 
   private forward({ row, entry, type, from, id, withheld }: Intervention, t: number, connection: Connection): void {
     const { rows } = this;
+    this.unforwarded.delete(`${row} ${type}`);
     if (type === 'request' && rows.statusOf(row) === 'waiting') rows.entries.time.set(entry, t);
     if (!withheld) return;
     connection.open.delete(keyOf(opposite(from), id));

@@ -1,8 +1,8 @@
-import path from 'node:path';
 /** A capture, indexed for a mock as it is at this moment. Payloads stay on disk until a client asks for them. */
-import { isPartial } from '../../../shared/capture/record.ts';
-import { CAPTURE_EXTENSION } from '../../../shared/capture/record.ts';
-import { NONE, type RowTable } from '../../../shared/capture/tables.ts';
+import path from 'node:path';
+import type { Intervention } from '../../../shared/breakpoints/interventions.ts';
+import { CAPTURE_EXTENSION, isPartial } from '../../../shared/capture/record.ts';
+import { NONE, type RowTable, type Status } from '../../../shared/capture/tables.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { MAX_NESTING } from '../../../shared/limits.ts';
 import { withValue } from '../../../shared/mock/edit.ts';
@@ -58,7 +58,24 @@ export class Recording {
 
   /** The entry of the reply to a request. */
   replyOf(row: number): number | undefined {
-    return this.rows.entryCount.get(row) > 1 ? this.rows.last.get(row) : undefined;
+    return this.caughtReplyOf(row)?.entry ?? (this.rows.entryCount.get(row) > 1 ? this.rows.last.get(row) : undefined);
+  }
+
+  /** A mock plays the server, so it has the server's own reply, whatever a breakpoint or a fault made of it. */
+  private caughtReplyOf(row: number): Intervention | undefined {
+    const caught = this.reader.timeline.interventions.on(row, 'reply');
+    return caught?.from === 'server' ? caught : undefined;
+  }
+
+  private statusOf(row: number): Status {
+    return this.caughtReplyOf(row)?.withheld?.status ?? this.rows.statusOf(row);
+  }
+
+  /** The log was shortened, or the request never reached the server. */
+  private lacksExchange(row: number): boolean {
+    const first = this.rows.first.get(row);
+    if (this.reader.timeline.interventions.on(row, 'request')?.entry === first) return true;
+    return [first, this.replyOf(row) ?? first].some((end) => isPartial(this.reader.load(end).record));
   }
 
   private addEntry(entry: number, row: number, causes: Causes): void {
@@ -70,9 +87,8 @@ export class Recording {
       if (NOT_REPLAYED.has(method) || (method === 'notifications/progress' && parent === NONE)) return;
       return this.follow(parent === NONE ? causes.of(entry, method, reader.load(entry).record) : parent, entry);
     }
-    if (kind !== 'request') return;
-    if ([entry, rows.last.get(row)].some((end) => isPartial(reader.load(end).record))) return;
-    if (Object.hasOwn(HANDSHAKES, method) && rows.statusOf(row) === 'ok') this.handshakes.set(HANDSHAKES[method]!, row);
+    if (kind !== 'request' || this.lacksExchange(row)) return;
+    if (Object.hasOwn(HANDSHAKES, method) && this.statusOf(row) === 'ok') this.handshakes.set(HANDSHAKES[method]!, row);
     if (NOT_CALLS.has(method)) return;
     const { record, span } = reader.load(entry);
     causes.addRequest(row, record);
@@ -91,20 +107,20 @@ export class Recording {
     index.add(row, method, subject, normalised);
     // A client that asks for no task gets the task's outcome.
     if (params?.get('task')) index.add(row, method, subject, withValue(normalised, ['task'], undefined));
-    if (rows.statusOf(row) === 'ok') this.firstAnswered ??= this.replyOf(row);
+    if (this.statusOf(row) === 'ok') this.firstAnswered ??= this.replyOf(row);
     this.calls++;
   }
 
   /** These errors were about how that client spoke, and say nothing of what it asked. */
   private wasTurnedAway(row: number): boolean {
-    const reply = this.rows.statusOf(row) === 'error' ? this.replyOf(row) : undefined;
+    const reply = this.statusOf(row) === 'error' ? this.replyOf(row) : undefined;
     const code = reply === undefined ? undefined : this.reader.message(reply).get('error')?.get('code')?.raw;
     return [HEADER_MISMATCH, UNSUPPORTED_VERSION].includes(Number(code));
   }
 
   private describeServer(name: string): RecordedServer {
     const { reader, rows, firstAnswered } = this;
-    const replyAt = (row: number): JsonSpan => reader.message(rows.last.get(row));
+    const replyAt = (row: number): JsonSpan => reader.message(this.replyOf(row)!);
     const latest = Math.max(NONE, ...this.handshakes.values());
     const identity = latest === NONE ? {} : identityOf(reader.message(rows.first.get(latest)), replyAt(latest));
     // A modern client need not open with a handshake, and then the server names itself in its results.
