@@ -19,6 +19,7 @@ async function useOfficialApp(ui: Ui) {
   await expect(time).toHaveText(/^\d{4}-.*Z$/);
   await app.getByRole('button', { name: 'Send Message' }).click();
   await expect(ui.region('App')).toContainText('This is message text.');
+  await expect(ui.region('App').getByRole('note')).toHaveCount(0);
 }
 
 /** The guards of the frame, which are the same in the window and in a browser. */
@@ -66,7 +67,8 @@ test('the official example runs, is torn down, and leaves its messages in a capt
   await expect(ui.page.getByRole('option', { name: 'get-time' })).toContainText('App');
   await ui.button('Messages').click();
   await expect(ui.rows('from app: reply to ui/resource-teardown')).toHaveCount(1);
-  await ui.filter('"from app: ui/message"');
+  await ui.filter('method:ui/message');
+  await expect(ui.rows('app ui/message')).toHaveText([/from app: ui\/message/, /to app: reply to ui\/message/]);
   await ui.rows('from app: ui/message').click();
   await expect(ui.page.getByRole('tree', { name: 'Message' })).toContainText('"ui/message"');
   expect(recordsIn(captureIn(home)).find(({ from }) => from === 'client').raw).toContain(
@@ -146,7 +148,7 @@ test("an app's calls obey visibility and approval, its links the gate, and its s
   expect((await answered(call('write'), 'Refuse')).message).toContain('did not allow write');
   expect((await call('count')).structuredContent).toEqual({ writes: 0 });
   await answered(call('write'), 'Allow once');
-  await answered(call('write'), 'Always for this app while it is open');
+  await answered(call('write'), 'Always for this tool');
   expect((await call('write')).structuredContent).toEqual({ writes: 3 });
   expect((await app.ask('resources/read', { uri: 'ui://silent' })).contents[0].text).toContain('noSuchFunction');
 

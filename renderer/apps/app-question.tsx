@@ -16,7 +16,7 @@ export function AppQuestion({ question, more }: { question: Question; more: numb
   const choices: [Verdict, string][] = isCall
     ? [
         ['once', 'Allow once'],
-        ['always', 'Always for this app while it is open'],
+        ['always', 'Always for this tool'],
       ]
     : [['once', 'Open the link']];
   return (

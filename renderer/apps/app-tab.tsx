@@ -34,7 +34,10 @@ function Fact({ name, text }: { name: string; text: string | undefined }): React
 function RunningApp({ uri, onReload, ...call }: AppCall & { uri: string; onReload(): void }): ReactNode {
   const stage = useRef<HTMLDivElement>(null);
   const [state, host] = useApp(call, stage);
-  const { phase, notes, questions, isFullscreen } = state;
+  const { phase, questions, isFullscreen } = state;
+  // Every app on the official SDK earns a remark, which must not take the app's room.
+  const notes = state.notes.filter(({ severity }) => severity !== 'info');
+  const remarks = state.notes.filter(({ severity }) => severity === 'info');
   const isSilent = phase === 'loading' && state.isSilent;
   return (
     <section className="pane app-pane" aria-label="App" data-fullscreen={isFullscreen || undefined}>
@@ -69,6 +72,12 @@ function RunningApp({ uri, onReload, ...call }: AppCall & { uri: string; onReloa
       {state.policy && (
         <div className="app-facts small">
           <Fact name="Content security policy" text={state.policy.join(';\n')} />
+          {remarks.map(({ title, text }) => (
+            <p key={title} className="dim clipped" title={`${title}. ${text}`}>
+              {title}
+              {text && `. ${text}`}
+            </p>
+          ))}
           <Fact name="Latest message to the chat" text={state.message} />
           <Fact name="Context for the model" text={state.modelContext} />
         </div>

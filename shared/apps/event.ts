@@ -10,6 +10,12 @@ export function appEventOf(text: string): { heading: string; message?: JsonSpan 
   return { heading: text.slice(0, end), message: JsonSpan.of(text, end + 1) };
 }
 
+/** The label of a message's row. It is not the bare method, so nothing takes the row for a call to the server. */
+export function appLabelOf(text: string): string | undefined {
+  const method = /^(?:from|to) app: (?:reply to |error for )?(\S+)(?:\n|$| \()/.exec(text)?.[1];
+  return method && `app ${method}`;
+}
+
 export function summariseAppEvent(text: string): Summary {
   const { heading, message } = appEventOf(text);
   const body = message?.get('params') ?? message?.get('error') ?? message?.get('result');

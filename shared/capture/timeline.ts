@@ -1,4 +1,5 @@
 /** Pairs records into rows. Live and saved captures both come through `add`. */
+import { appLabelOf } from '../apps/event.ts';
 import { isReply } from '../breakpoints/frame-filter.ts';
 import { type Intervention, Interventions } from '../breakpoints/interventions.ts';
 import { asArray, asObject, asString } from '../json/value.ts';
@@ -164,7 +165,7 @@ export class Timeline {
     const withdrawn = data.cancelled ? connection.open.get(keyOf('client', asString(data.id)))?.[0] : undefined;
     const row = withdrawn
       ? this.rows.add(entry, size, kind, 'cancelled', this.rows.rootOf(withdrawn.row))
-      : this.rows.add(entry, size, kind);
+      : this.rows.add(entry, size, kind, record.event === 'app' ? appLabelOf(record.raw ?? '') : undefined);
     if (kind === 'noise')
       this.flag(row, record.from === 'client' ? 'clientNoise' : record.exchange ? 'streamNoise' : 'noise');
     if (isFailure(record)) this.flag(row, 'failure');
