@@ -71,6 +71,18 @@ test("Tapline's timeout stands still while a frame is held, and a drop is not th
   await expect(ui.outcome).toContainText('its reply was dropped on purpose', { timeout: 15_000 });
 });
 
+test('a short window keeps its rows, and a broken handshake is not held against the server', async ({ open }) => {
+  const ui = await open({ args: ['--protocol', '2025-11-25', '--', ...modern()] });
+  await expect(ui.handshake).toContainText(/Catalog.*\d tools/);
+  await ui.page.setViewportSize({ width: 1024, height: 640 });
+  await addRule(ui, 'method:=initialize');
+  await ui.button('Restart').click();
+  await expect(ui.field('Held frame')).toBeVisible();
+  await expect(ui.rows('launched').last()).toBeInViewport();
+  await ui.button('Stop').click();
+  await expect(ui.handshake.getByRole('button', { name: 'initialize' })).toContainText('broken on purpose');
+});
+
 test('a stdio tap holds exact frames, keeps secrets, and lets go when the app is killed', async ({ ui, cli, home }) => {
   const secret = 'sk-live-0123456789abcdef';
   const cat = script('process.stdin.pipe(process.stdout)');

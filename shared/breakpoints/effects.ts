@@ -2,7 +2,7 @@
 import type { Effect, RuleSpec } from '../api/breakpoints.ts';
 import { unquote, wordsOfFilter } from '../capture/filter.ts';
 import { formatDuration } from '../format.ts';
-import { compileFrameFilter, type FrameFacts, isReply } from './frame-filter.ts';
+import { compileRule } from './rule.ts';
 
 export const MAX_DELAY_MS = 3_600_000;
 export const INTERNAL_ERROR = -32603;
@@ -13,12 +13,6 @@ export function describeEffect(effect: Effect): string {
   if (effect.kind === 'error') return `Return error ${effect.code}: ${effect.message}`;
   if (effect.kind === 'tool-error') return `Return a tool error: ${effect.message}`;
   return { hold: 'Hold', cut: 'Cut the reply short', disconnect: 'Disconnect' }[effect.kind];
-}
-
-export function canApply({ kind }: Effect, { message, method }: FrameFacts): boolean {
-  if (kind === 'cut') return isReply(message);
-  const isCall = message.id !== undefined;
-  return kind === 'error' ? isCall : kind !== 'tool-error' || (isCall && method === 'tools/call');
 }
 
 /** `id` is JSON text. 2026-07-28 wants every result to say its type. */
@@ -56,7 +50,7 @@ export function parseFault(text: string): RuleSpec {
   const limit = words.findIndex((word) => word.startsWith('times='));
   const times = limit < 0 ? undefined : Number(/^times=([1-9]\d{0,8})$/.exec(words.splice(limit, 1)[0]!)?.[1]);
   if (Number.isNaN(times)) throw new Error('times takes a count of 1 or more, as in times=3.');
-  const filter = words.join(' ');
-  compileFrameFilter(filter);
-  return { effect, filter, times };
+  const rule = { effect, filter: words.join(' '), times };
+  compileRule(rule);
+  return rule;
 }

@@ -36,7 +36,7 @@ function refuse(term: string): never {
 const anyCase = (char: string): string =>
   /[a-z\d]/i.test(char) ? char : `(?:${[char.toLowerCase(), char.toUpperCase()].map(spellingsOf).join('|')})`;
 
-function testOf(term: Term): FrameTest {
+function positiveTest(term: Term): FrameTest {
   switch (term.field) {
     case 'text': {
       const pattern = new RegExp(Array.from(term.text, anyCase).join(''), 'i');
@@ -60,13 +60,17 @@ function testOf(term: Term): FrameTest {
   }
 }
 
-export function compileFrameFilter(filter: string): FrameTest {
-  // The timeline passes over an unfinished term while it is typed. Here that would catch every frame.
-  const unfinished = wordsOfFilter(filter).find((word) => parseFilter(word).length === 0);
-  if (unfinished) throw new Error(`${unfinished} needs a value.`);
-  const tests = parseFilter(filter).map((term): FrameTest => {
-    const test = testOf(term);
+export function testOf(terms: Term[]): FrameTest {
+  const tests = terms.map((term): FrameTest => {
+    const test = positiveTest(term);
     return (frame) => test(frame) !== term.negated;
   });
   return (frame) => tests.every((test) => test(frame));
+}
+
+export function termsOf(filter: string): Term[] {
+  // The timeline passes over an unfinished term while it is typed. Here that would catch every frame.
+  const unfinished = wordsOfFilter(filter).find((word) => parseFilter(word).length === 0);
+  if (unfinished) throw new Error(`${unfinished} needs a value.`);
+  return parseFilter(filter);
 }

@@ -3,6 +3,7 @@ import { formatDuration, plural } from '../format.ts';
 import { asArray, asObject, asString } from '../json/value.ts';
 import { LIST_NAMES, type ListName, listOfMethod, LISTS } from '../protocol/catalog.ts';
 import type { Message } from '../protocol/message.ts';
+import { bitOf } from './problems.ts';
 import { type CaptureRecord, isFailure, isPartial } from './record.ts';
 import type { RowTable, Status } from './tables.ts';
 
@@ -44,6 +45,8 @@ interface Opening {
   failure?: number;
   exit?: Moment;
 }
+
+const ON_PURPOSE = 'broken on purpose';
 
 const OUTCOMES: Partial<Record<Status, Phase['outcome']>> = { ok: 'ok', waiting: 'waiting', declined: 'skipped' };
 
@@ -230,8 +233,15 @@ export class SessionTracker {
     // Time spent waiting for the process to come up belongs to start-up.
     const began = Math.max(rows.startOf(row), this.opening.launch ? (this.opening.firstReply?.t ?? Infinity) : 0);
     const ms = Math.max(0, rows.startOf(row) + rows.duration.get(row) - began);
+    if (this.wasBroken(row)) return { name: rows.methodOf(row), outcome: 'skipped', detail: ON_PURPOSE, ms, row };
     const detail = status === 'ok' ? [ms > 0 && formatDuration(ms), success].filter(Boolean).join(' · ') : status;
     return { name: rows.methodOf(row), outcome: OUTCOMES[status] ?? 'failed', detail, ms, row };
+  }
+
+  /** It failed because of a breakpoint or a fault. */
+  private wasBroken(row: number): boolean {
+    const outcome = OUTCOMES[this.rows.statusOf(row)] ?? 'failed';
+    return outcome === 'failed' && (this.rows.problems.get(row) & bitOf('altered')) !== 0;
   }
 
   private catalogPhase(): Phase {
@@ -243,6 +253,7 @@ export class SessionTracker {
       listRows.reduce((end, row) => Math.max(end, rows.startOf(row) + rows.duration.get(row)), 0) -
       rows.startOf(listRows[0]!);
     const phase = { name: 'Catalog', ms: Math.max(0, ms), row: failed ?? listRows[0]! };
+    if (failed !== undefined && this.wasBroken(failed)) return { ...phase, outcome: 'skipped', detail: ON_PURPOSE };
     if (failed !== undefined)
       return { ...phase, outcome: 'failed', detail: `${rows.methodOf(failed)}: ${rows.statusOf(failed)}` };
     if (listRows.some((row) => outcomeOf(row) === 'waiting'))

@@ -13,6 +13,8 @@ import type { Recorder } from '../capture/recorder.ts';
 /** A connection, or one HTTP exchange of a tap, as the gate needs it. */
 export interface Wire {
   recorder: Recorder;
+  /** What the exchanges of one HTTP session share. */
+  session?: object;
   /** Runs a step once the frames so far are on record. */
   record(step: (conn: number, t: number) => void): void;
   /** A tap learns its host's credentials as it records, and they must be known before a frame is shown. */

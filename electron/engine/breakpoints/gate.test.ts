@@ -71,11 +71,11 @@ test('a reply is not cut inside a secret', async () => {
   expect(await output()).toBe('{"id":1,"result":{"a":"\n');
 });
 
-test('a held request goes when its sender cancels it', async () => {
+test.each(['4', '"4"', '9007199254740993'])('held request %s goes when its sender cancels it', async (id) => {
   const { gate, valve, output } = rig();
-  const cancel = '{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":4}}\n';
+  const cancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":${id}}}\n`;
   gate.handle({ do: 'add', rule: { filter: 'is:request', effect: HOLD } });
-  valve.write(`{"jsonrpc":"2.0","id":4,"method":"ping"}\n${cancel}`);
+  valve.write(`{"jsonrpc":"2.0","id":${id},"method":"ping"}\n${cancel}`);
   expect([await output(), gate.state.held]).toEqual([cancel, []]);
 });
 
@@ -90,4 +90,31 @@ test('faults are read as they are written, or refused with the cause', () => {
   expect(() => parseFault('cut times=0')).toThrow('times takes a count');
   expect(() => parseFault('cut tool:')).toThrow('tool: needs a value');
   expect(() => parseFault('hold')).toThrow('A fault begins with');
+});
+
+test('an unfinished last line stays behind the frames that wait', async () => {
+  const { gate, valve, output } = rig();
+  gate.handle({ do: 'add', rule: parseFault('delay=1ms') });
+  valve.write(`${notice('a')}\n${notice('b')}`);
+  expect(await output()).toBe(`${notice('a')}\n${notice('b')}`);
+});
+
+test('an error takes the place of no batch', async () => {
+  const { gate, valve, output } = rig();
+  const batch = '[{"jsonrpc":"2.0","id":1,"result":{}},{"jsonrpc":"2.0","id":2,"result":{}}]\n';
+  gate.handle({ do: 'add', rule: parseFault('error') });
+  valve.write(batch);
+  expect(await output()).toBe(batch);
+});
+
+test.each([
+  ['cut is:request', 'Only a reply can be cut short', 'cut -is:request'],
+  ['cut tool:a from:client', 'Only a reply can be cut short', 'cut method:sampling from:client'],
+  ['error is:notification', 'Only a request or a reply', 'error is:notification,ok'],
+  ['tool-error method:ping', 'Only tools/call', 'tool-error method:call is:error'],
+  ['disconnect tool:a is:notification', 'No frame can match', 'disconnect -tool:a is:notification'],
+  ['delay=1s is:request is:ok', 'No frame can match', 'delay=1s is:request from:server'],
+])('%s is refused, since it could never fire', (never, why, nearMiss) => {
+  expect(() => parseFault(never)).toThrow(why);
+  expect(() => parseFault(nearMiss)).not.toThrow();
 });

@@ -7,7 +7,7 @@ import { opposite } from '../../../shared/capture/pairing.ts';
 import { formatCount, formatDuration } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asObject, asString } from '../../../shared/json/value.ts';
-import type { Message } from '../../../shared/protocol/message.ts';
+import { type Message, spanOfMessage } from '../../../shared/protocol/message.ts';
 import { META } from '../../../shared/protocol/revisions.ts';
 import { RecentMap } from '../../../shared/rules/wire/watch.ts';
 import { Caught, type Passing, type Wire } from './caught.ts';
@@ -93,12 +93,7 @@ export class Gate extends EventEmitter<{ change: [] }> {
   /** False if no rule wants the frame, and the caller is to pass it on. */
   catches(wire: Wire, calls: OpenCalls, passing: Passing): boolean {
     const { from, message, size, text } = passing;
-    if (message.method === 'notifications/cancelled') {
-      const id = JSON.stringify(message.body.requestId);
-      const isCancelled = ({ from: sender, message: other }: Passing): boolean =>
-        sender === from && other.type === 'request' && other.id === id;
-      this.discard(wire, `The ${from} cancelled it`, isCancelled);
-    }
+    if (message.method === 'notifications/cancelled') this.dropCancelled(wire, passing);
     const asked = this.callOf(wire, calls, passing);
     const facts: FrameFacts = { from, message, size, text, method: asked?.method ?? '', tool: asked?.tool ?? '' };
     const fired = this.rules.fire(facts, asked?.spent);
@@ -112,6 +107,20 @@ export class Gate extends EventEmitter<{ change: [] }> {
 
   private get held(): Caught[] {
     return [...this.waiting.values()].filter(({ timer }) => !timer);
+  }
+
+  /** On HTTP the cancellation comes in an exchange of its own. */
+  private dropCancelled(wire: Wire, { from, message, text }: Passing): void {
+    const { requestId } = message.body;
+    const isRounded = typeof requestId === 'number' && !Number.isSafeInteger(requestId);
+    const id = isRounded
+      ? spanOfMessage(JsonSpan.of(text()), 0).get('params')?.get('requestId')?.raw
+      : JSON.stringify(requestId);
+    for (const one of this.waiting.values()) {
+      const isNamed = one.passing.from === from && one.summary.isRequest && one.passing.message.id === id;
+      if (isNamed && (one.wire.session ?? one.wire) === (wire.session ?? wire))
+        one.settle('drop', `The ${from} cancelled it, so % was dropped.`);
+    }
   }
 
   private callOf(wire: Wire, calls: OpenCalls, { from, message, text }: Passing): Asked | undefined {

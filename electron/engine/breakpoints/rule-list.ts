@@ -1,6 +1,6 @@
 import type { GateRule, RuleSpec } from '../../../shared/api/breakpoints.ts';
-import { canApply } from '../../../shared/breakpoints/effects.ts';
-import { compileFrameFilter, type FrameFacts, type FrameTest } from '../../../shared/breakpoints/frame-filter.ts';
+import type { FrameFacts, FrameTest } from '../../../shared/breakpoints/frame-filter.ts';
+import { compileRule } from '../../../shared/breakpoints/rule.ts';
 
 export class RuleList {
   /** Read for every chunk of a tap, so it is kept and not worked out. */
@@ -13,7 +13,7 @@ export class RuleList {
   }
 
   add(spec: RuleSpec, owner?: object): void {
-    const test = compileFrameFilter(spec.filter);
+    const test = compileRule(spec);
     const id = ++this.lastId;
     this.rules.set(id, { rule: { ...spec, id, isOn: true, fired: 0, left: spec.times }, test, owner });
     this.isArmed = true;
@@ -39,7 +39,7 @@ export class RuleList {
   fire(frame: FrameFacts, spent: GateRule | undefined): { rule: GateRule; owner?: object } | undefined {
     for (const entry of this.rules.values()) {
       const { rule, test } = entry;
-      if (!rule.isOn || rule === spent || !canApply(rule.effect, frame) || !test(frame)) continue;
+      if (!rule.isOn || rule === spent || !test(frame)) continue;
       rule.fired++;
       if (rule.left !== undefined && --rule.left === 0) this.switch(rule.id, false);
       return entry;

@@ -64,7 +64,6 @@ export class Valve extends Transform {
   }
 
   override _flush(done: TransformCallback): void {
-    this.passGathered();
     this.finish = done;
     this.finishIfIdle();
   }
@@ -124,6 +123,8 @@ export class Valve extends Transform {
     const { finish } = this;
     if (!finish || (this.waiting > 0 && !this.isShut)) return;
     for (const unit of this.queued.splice(0)) this.push(unit);
+    // An unfinished last line would run into any frame that came after it.
+    this.passGathered();
     this.isShut = true;
     this.finish = undefined;
     finish();

@@ -11,7 +11,7 @@ import { captureSubject } from './subjects.ts';
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tapline-'));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
-function firedOn(records: object[]) {
+function firedOn(records: object[], prefix = 'frame/') {
   const file = path.join(folder, 'run.tapline');
   fs.writeFileSync(
     file,
@@ -24,7 +24,7 @@ function firedOn(records: object[]) {
   const lines = reader.lineNumbersOf(all.flatMap(({ entry }) => entry ?? []));
   reader.file.close();
   return all
-    .filter(({ rule }) => rule.id.startsWith('frame/'))
+    .filter(({ rule }) => rule.id.startsWith(prefix))
     .map(({ rule, count, entry }) => [rule.id, count, lines.get(entry!)]);
 }
 
@@ -76,6 +76,35 @@ test('every rule about frames has a case', () =>
 test.each(Object.entries(CASES))('%s fires on the last line, and not on its near miss', (id, [fires, nearMiss]) => {
   expect(firedOn(fires)).toEqual([[id, 1, fires.length + 1]]);
   expect(firedOn(nearMiss)).toEqual([]);
+});
+
+test('an edited notification is held against nobody, and its original still is', () => {
+  const [good, bad] = ['message', 'tools/list_changed'].map((name) =>
+    frame('server', { method: `notifications/${name}`, params: { level: 'info', data: 1 } }),
+  );
+  const caught = { caught: 1, action: 'edit', from: 'server', type: 'notification' };
+  const edited = (original: { raw: string }, sent: object) => [
+    original,
+    {
+      from: 'tapline',
+      kind: 'event',
+      event: 'breakpoint',
+      data: { ...caught, method: JSON.parse(original.raw).method },
+    },
+    { ...sent, from: 'tapline', data: { caught: 1, as: 'server', injected: 'notification' } },
+  ];
+  const opening = [
+    ask({ protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'a', version: '1' } }, 'initialize'),
+    reply(
+      {},
+      { protocolVersion: '2025-11-25', capabilities: { logging: {} }, serverInfo: { name: 'b', version: '1' } },
+    ),
+    frame('client', { method: 'notifications/initialized' }),
+  ];
+  const after = (records: object[]) => firedOn([...opening, ...records], '');
+  expect(after([bad!])).not.toEqual(after([good!]));
+  expect(after(edited(good!, bad!))).toEqual(after([good!]));
+  expect(after(edited(bad!, good!))).toEqual(after([bad!]));
 });
 
 test('no value anywhere in the frames of a real capture makes a rule throw', () => {
