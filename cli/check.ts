@@ -108,7 +108,7 @@ export async function check(file: string | undefined, flags: CheckFlags, words: 
       ? undefined
       : reader?.lineNumbersOf(fired.flatMap(({ entry }) => entry ?? []));
   const checked = { groups, subject: kept ?? catalog.serverName, lines, failOn: flags.failOn, version: VERSION };
-  const code = printFindings(checked, flags, {
+  const code = printFindings({ ...checked, command: 'check' }, flags, {
     text: () => `${failure ? '' : `${overviewOf(catalog, fired, targets ?? TARGET_IDS)}\n`}${asText(checked)}`,
     json: () => asJson(checked),
   });

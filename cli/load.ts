@@ -56,7 +56,9 @@ export async function load(name: string, pairs: string[], flags: LoadFlags, word
     const { definition, problem } = await findTool(connection, tool);
     if (!flags.allowWrites && !isReadOnlyTool(definition))
       throw new UsageError(
-        `${problem ?? `${tool} is not marked read-only, so each call may change something.`} Nothing was sent. To repeat it all the same, add --allow-writes.`,
+        problem
+          ? `${problem} Nothing was sent. Check the name. A tool that is not listed needs --allow-writes.`
+          : `${tool} is not marked read-only, so each call may change something. Nothing was sent. To repeat it all the same, add --allow-writes.`,
       );
     if (problem) warn(`${problem} Calling it all the same.`);
     const params = unmask(callParams(tool, argumentsFor(definition)));

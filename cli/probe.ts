@@ -70,11 +70,14 @@ export function probe(flags: ProbeFlags, words: string[]): Promise<ExitCode> {
     const prober = new Prober(await restart(), { tools, allowed: tools ?? [], seed, calls, seconds, timeout }, host);
     interrupted.addEventListener('abort', () => prober.stop());
     status(`Probing ${plural(prober.status.tools.length, 'tool')} with --seed ${prober.status.seed}`);
+    let shown = '';
     const timer = setInterval(() => {
       const now = prober.current;
-      status(
-        `${Math.floor(now.progress * 100)}%: ${plural(now.calls, 'call')}, ${plural(now.findings.length, 'finding')}. ${now.activity}`,
-      );
+      const line = `${Math.floor(now.progress * 100)}%: ${plural(now.calls, 'call')}, ${plural(now.findings.length, 'finding')}. ${now.activity}`;
+      // The percentage also grows with the clock, which is no news in a log.
+      const news = process.stderr.isTTY ? line : `${now.calls} ${now.activity}`;
+      if (news !== shown) status(line);
+      shown = news;
     }, PROGRESS_PAUSE_MS);
     await prober.run().finally(() => clearInterval(timer));
     status();

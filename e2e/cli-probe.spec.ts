@@ -94,3 +94,18 @@ test('over HTTP, a server that dies is reported though it cannot be restarted', 
 test('a server that ignores ping has not hung', async ({ cli }) => {
   expect(await cli.against(brittle('sound', '--deaf'), ['probe'])).toMatchObject({ code: 0, json: { findings: [] } });
 });
+
+test('half an emoji finds a crash, but a request that is dropped for it is no hang', async ({ cli }) => {
+  expect(briefly(await cli.against(brittle('link'), ['probe']))).toEqual(['probe/crash link {"text":"\\ud83d"}']);
+  expect((await cli.against(brittle('picky'), ['probe'])).json).toMatchObject({
+    findings: [],
+    skipped: [{ tool: 'picky', reason: expect.stringContaining('unpaired surrogate') }],
+  });
+});
+
+test('JUnit is named after the command', async ({ cli }) => {
+  for (const command of ['probe', 'check'])
+    expect((await cli.run([command, '--format', 'junit', '--', ...brittle('sound')])).stdout).toContain(
+      `name="tapline ${command}"`,
+    );
+});

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { addRule } from './support/breakpoints.ts';
 import { brittle } from './support/probe.ts';
 import { expect, test } from './support/window.ts';
 
@@ -36,4 +37,31 @@ test('a tool that writes is called once it is ticked, and Stop keeps the finding
   await ui.button('Stop probe').click();
   await expect(ui.region('Findings of the probe')).toContainText(/to 3 tools.*It was stopped/);
   await expect(ui.page.getByRole('article', { name: 'probe/invalid-accepted in lax' })).toContainText('{"count":11}');
+});
+
+test('a breakpoint ends a load run or a probe, and neither starts beside one', async ({ open, scratch }) => {
+  const ui = await open({ args: ['--cwd', scratch, '--', ...brittle('forget')] });
+  await ui.openTool('forget');
+  await ui.field('page').fill('-1');
+  await ui.button('Save call').click();
+  await ui.field('Name').fill('Stall');
+  await ui.button('Save').click();
+  for (const [tab, region] of [
+    ['Load', 'Load run'],
+    ['Probe', 'Findings of the probe'],
+  ] as const) {
+    const start = ui.button(`Start ${tab.toLowerCase()}`);
+    await ui.tab(tab).click();
+    if (tab === 'Probe') await ui.field('Seconds to a hang').fill('100');
+    await start.click();
+    await expect(ui.button(`Stop ${tab.toLowerCase()}`)).toBeVisible();
+    await ui.tab('Timeline').click();
+    await addRule(ui, 'tool:forget');
+    await ui.tab(tab).click();
+    await expect(ui.region(region)).toContainText('A breakpoint or a fault rule was armed');
+    await start.click();
+    const refusal = ui.page.getByRole('alert').filter({ hasText: 'Nothing was sent: what a breakpoint' });
+    await refusal.getByRole('button').click();
+    await ui.button('Remove rule').click();
+  }
 });

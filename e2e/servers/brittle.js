@@ -67,6 +67,8 @@ const TOOLS = {
     },
   },
   nap: { takes: { seconds: integer }, run: ({ seconds }) => (seconds > 0 ? never() : text('ok')) },
+  link: { takes: { text: string }, run: (args) => text(encodeURIComponent(args.text)) },
+  picky: { takes: { text: string }, run: (args) => (args.text.isWellFormed() ? text('ok') : never()) },
   lax: { takes: { count: { ...integer, maximum: 10 } }, run: () => text('ok') },
   shape: {
     takes: { count: integer },

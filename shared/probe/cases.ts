@@ -61,7 +61,7 @@ function pairsOf(singles: Change[]): Change[][] {
 function mixesOf(lists: Change[][], seed: number, count: number): Change[][] {
   const pick = pickerOf(seed);
   const small = lists
-    .map((list) => list.filter(({ json = '' }) => json.length <= MAX_MIXED_LENGTH))
+    .map((list) => list.filter(({ kind, json = '' }) => kind !== 'surrogate' && json.length <= MAX_MIXED_LENGTH))
     .filter(({ length }) => length > 0);
   // A call with a wrong type is mostly refused before anything else in it is read.
   const change = (list: Change[]): Change =>

@@ -59,5 +59,9 @@ export function inPlaceOf(plain: string, odd: string): string {
   return `${odd.replace(/[/\\?#\0\s]/g, '-')}${plain.includes('@') ? '@' : '.'}${NO_HOST}`;
 }
 
+/** The odd characters of text that may not be cut, of which none names a file or a host by itself. */
+export const harmlessCharsOf = (text: string): string[] =>
+  text.includes(NO_HOST) ? [] : [...new Set(text.replace(/[\w ./\\~*?@:-]/g, ''))];
+
 /** Cut short, such text could become "/", ".." or another host's name. */
 export const mayBeCut = (text: string): boolean => !/[./\\~*?@:]/.test(text) || text.length === 1;

@@ -125,6 +125,20 @@ function ofText(text: string, sent: string, isError: boolean, evidence: string):
     : [];
 }
 
+/** A client refuses the whole result for any of these. */
+function flawIn(reply: JsonSpan): string | undefined {
+  if (reply.type !== 'object') return 'The result is not an object.';
+  const content = reply.get('content');
+  if (!content) return undefined;
+  if (content.type !== 'array') return "The result's content is not a list.";
+  for (const block of content.children()) {
+    const type = block.get('type')?.string;
+    if (type === undefined) return 'A block of the content has no type.';
+    if (type === 'text' && block.get('text')?.type !== 'string') return 'The text of a text block is not a string.';
+  }
+  return undefined;
+}
+
 export function judge(exchange: Exchange, validate: Validate): Judgement {
   const { inputSchema, outputSchema, args, failed } = exchange;
   const reply = JsonSpan.of(exchange.reply);
@@ -134,9 +148,10 @@ export function judge(exchange: Exchange, validate: Validate): Judgement {
     MAX_EVIDENCE,
   );
   const symptoms = ofText(textsIn(reply.raw), textsIn(args), isError, said);
-  if (isError) return { symptoms };
-  if (reply.type !== 'object')
-    return { symptoms: [{ rule: 'broken-reply', key: 'result', message: 'The result is not an object.' }] };
+  const flaw = failed ? undefined : flawIn(reply);
+  if (flaw)
+    symptoms.push({ rule: 'broken-reply', key: flaw, message: flaw, evidence: reply.raw.slice(0, MAX_EVIDENCE) });
+  if (isError || flaw) return { symptoms };
   const input = validate(inputSchema, args);
   const output =
     outputSchema === undefined ? undefined : ofOutput(outputSchema, reply.get('structuredContent'), validate);

@@ -78,6 +78,7 @@ test.each([
     (json: string) => BigInt(/\d+/.exec(json)?.[0] ?? 0) > 2n ** 53n,
     '{"n":9007199254740993}',
   ],
+  ['{"p":"tapline-probe([{*+?"}', (json: string) => json.includes('['), '{"p":"["}'],
   ['{"l":[1,2,7,4]}', (json: string) => json.includes('7'), '{"l":[7]}'],
   ['{"p":"../../tapline-probe"}', (json: string) => json.includes('..'), '{"p":"../../tapline-probe"}'],
 ])('%s shrinks', async (json, fails, smallest) => expect(await shrink(json, async (one) => fails(one))).toBe(smallest));
@@ -97,6 +98,7 @@ test.each([
 
 const STRICT = object({ n: { type: 'integer', maximum: 5 } }, { additionalProperties: false });
 const OPTIONAL = object({ a: { anyOf: [STRICT, { type: 'null' }] } });
+const refusal = (text: string) => JSON.stringify({ isError: true, content: [{ type: 'text', text }] });
 const TRACE = JSON.stringify('at run (/srv/a.js:3:9)');
 
 test.each([
@@ -109,8 +111,13 @@ test.each([
   [OPTIONAL, '{"a":{"n":6}}', '{}', ['invalid-accepted']],
   [STRICT, '{}', '{}', ['invalid-accepted']],
   [STRICT, '{}', '{"isError":true}', []],
-  [object({}), '{}', `{"isError":true,"content":[{"text":${TRACE}}]}`, ['stack-trace']],
-  [object({}), `{"a":${TRACE}}`, `{"isError":true,"content":[{"text":${TRACE}}]}`, []],
+  [object({}), '{}', `{"isError":true,"content":[{"type":"text","text":${TRACE}}]}`, ['stack-trace']],
+  [object({}), `{"a":${TRACE}}`, `{"isError":true,"content":[{"type":"text","text":${TRACE}}]}`, []],
+  [object({}), '{}', '{"content":"long"}', ['broken-reply']],
+  [object({}), '{}', '{"content":["long"]}', ['broken-reply']],
+  [object({}), '{}', '{"isError":true,"content":[{"type":"text","text":7}]}', ['broken-reply']],
+  [object({}), '{}', refusal('Error executing tool ratio: division by zero'), ['unhandled-exception']],
+  [object({}), '{}', refusal('Give another b: division by zero has no answer'), []],
 ])('with %j, %s answered by %s raises %j', (schema, args, reply, rules) => {
   const exchange = { inputSchema: JSON.stringify(schema), args, reply, failed: false };
   expect(

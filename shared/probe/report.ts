@@ -30,8 +30,13 @@ export const abridged = (text: string): string =>
     600,
   );
 
+const ORDER = Object.keys(PROBE);
+
 export const worstFirst = (findings: ProbeFinding[]): ProbeFinding[] =>
-  findings.toSorted((a, b) => rankOf(PROBE[a.rule].severity) - rankOf(PROBE[b.rule].severity));
+  findings.toSorted(
+    (a, b) =>
+      rankOf(PROBE[a.rule].severity) - rankOf(PROBE[b.rule].severity) || ORDER.indexOf(a.rule) - ORDER.indexOf(b.rule),
+  );
 
 /** By a number from the arguments, so that a later probe replaces only the very same call. */
 export function nameOfCall({ tool, rule, arguments: args }: ProbeFinding): string {

@@ -1,7 +1,7 @@
 /** Makes failing arguments smaller. Nothing becomes empty or zero on the way, since that tends to be a fault of its own. */
 import { JsonSpan } from '../json/span.ts';
 import { membersOf, objectOf } from '../json/write.ts';
-import { mayBeCut } from './harmless.ts';
+import { harmlessCharsOf, mayBeCut } from './harmless.ts';
 
 /** Whether the fault is still there with this JSON text. */
 export type Fails = (json: string) => Promise<boolean>;
@@ -71,11 +71,13 @@ async function shrinkText(text: string, fails: Fails): Promise<string> {
   // In an address or a path, only the filling may go.
   const run = /x{20,}/.exec(text);
   if (run && (run[0] === text || !mayBeCut(text))) {
-    const write = (size: bigint): string => JSON.stringify(text.replace(run[0], 'x'.repeat(Number(size))));
-    return write(await leastFailing(BigInt(run[0].length), (size) => fails(write(size))));
+    const filled = (size: bigint): string => JSON.stringify(text.replace(run[0], 'x'.repeat(Number(size))));
+    return filled(await leastFailing(BigInt(run[0].length), (size) => fails(filled(size))));
   }
-  const chars = mayBeCut(text) ? await trimmed([...text], (kept) => fails(JSON.stringify(kept.join('')))) : [text];
-  return JSON.stringify(chars.join(''));
+  const write = (chars: string[]): string => JSON.stringify(chars.join(''));
+  if (mayBeCut(text)) return write(await trimmed([...text], (kept) => fails(write(kept))));
+  for (const char of harmlessCharsOf(text)) if (await fails(write([char]))) return write([char]);
+  return write([text]);
 }
 
 async function shrinkNumber(json: string, fails: Fails): Promise<string> {

@@ -23,7 +23,7 @@ const FRAMES: [runtime: string, frame: RegExp][] = [
 ];
 
 const RUNTIME_ERROR =
-  /Cannot (?:read|set) propert(?:y|ies) (?:'\w{1,80}' )?of (?:undefined|null)|Cannot destructure property|Cannot convert undefined or null| is not (?:a function|iterable)\b|Maximum call stack size exceeded|Invalid (?:array|string) length|'\w{1,80}' object (?:has no attribute|is not (?:subscriptable|iterable|callable))|(?:list|string|tuple) index out of range|unsupported operand type|maximum recursion depth|codec can't (?:en|de)code|ZeroDivisionError|NullPointerException|IndexOutOfBoundsException|Object reference not set to an instance|nil pointer dereference|called `\w+::unwrap\(\)`/;
+  /Cannot (?:read|set) propert(?:y|ies) (?:'\w{1,80}' )?of (?:undefined|null)|Cannot destructure property|Cannot convert undefined or null| is not (?:a function|iterable)\b|Maximum call stack size exceeded|Invalid (?:array|string) length|'\w{1,80}' object (?:has no attribute|is not (?:subscriptable|iterable|callable))|(?:list|string|tuple) index out of range|unsupported operand type|maximum recursion depth|codec can't (?:en|de)code|URI malformed|Invalid time value|invalid literal for int\(\)|(?<=Error executing tool \S{1,128}: )(?:float |integer )?(?:division|modulo|division or modulo) by zero|ZeroDivisionError|NullPointerException|IndexOutOfBoundsException|Object reference not set to an instance|nil pointer dereference|called `\w+::unwrap\(\)`/;
 
 const MAX_SEARCHED = 200_000;
 

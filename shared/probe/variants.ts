@@ -16,6 +16,7 @@ export type Kind =
   | 'boundary'
   | 'huge'
   | 'unicode'
+  | 'surrogate'
   | 'quote'
   | 'path'
   | 'control'
@@ -47,6 +48,8 @@ const ODD_TEXTS: [Kind, string][] = [
   ['path', `..\\${NO_NAME}\\`],
   ['punctuation', `${NO_NAME} <&;|$#=,\``],
   ['unicode', 'e\u0301 İß \u202eאב\u200b\u2028\ufeff'],
+  // What is left of an emoji when a host cuts text short.
+  ['surrogate', '\ud83d'],
   ['word', 'constructor'],
   ['huge', filler(300)],
   ['huge', `${'a'.repeat(40)}!`],
@@ -173,6 +176,12 @@ function ownVariants(shape: Shape, plain: string, depth: number): Variant[] {
   }
 }
 
+/** A minimum of 0 is the empty value too. Under two kinds, it would break the server twice and count as two faults. */
+function withoutTwins(variants: Variant[]): Variant[] {
+  const named = new Set(variants.flatMap(([kind, json]) => (kind === 'boundary' ? [] : json)));
+  return variants.filter(([kind, json]) => kind !== 'boundary' || !named.has(json));
+}
+
 /** `plain` is an ordinary value for the place, and `depth` is 0 for the arguments as a whole, which stay an object. */
 export function variantsOf(shape: Shape, plain: string, depth: number): Variant[] {
   if (depth === 0) return [['plain', plain], ...ofObject(plain)];
@@ -181,7 +190,7 @@ export function variantsOf(shape: Shape, plain: string, depth: number): Variant[
     .filter((json) => JsonSpan.of(json).type !== type)
     .concat(type === 'number' || type === 'boolean' ? JSON.stringify(plain) : [])
     .map((json): Variant => ['wrong type', json]);
-  const own = ownVariants(shape, plain, depth);
+  const own = withoutTwins(ownVariants(shape, plain, depth));
   return [
     ['plain', plain],
     ...own.slice(0, 3),

@@ -12,6 +12,8 @@ export interface Checked {
   lines?: ReadonlyMap<number, number>;
   failOn: Level;
   version: string;
+  /** Names the JUnit suite. Without it, the findings are a probe's. */
+  command?: 'check' | 'probe';
 }
 
 const SHOWN_IN_GROUP = 5;
@@ -100,7 +102,7 @@ export function asSarif(checked: Checked): string {
 }
 
 /** A case for each rule that fired. Those below the failing level pass, with their findings as output. */
-export function asJUnit({ groups, subject, failOn }: Checked): string {
+export function asJUnit({ groups, subject, failOn, command = 'probe' }: Checked): string {
   const cases = groups.map(({ rule, severity, findings }): TestCase => ({
     name: `${rule.id} (${severity})`,
     outcome: rankOf(severity) <= rankOf(failOn) ? 'failure' : undefined,
@@ -108,5 +110,5 @@ export function asJUnit({ groups, subject, failOn }: Checked): string {
     message: rule.title,
     text: findings.map((finding) => `${describe(finding)}\nFix: ${finding.fix}`).join('\n'),
   }));
-  return junitOf('tapline check', subject, cases.length > 0 ? cases : [{ name: 'no findings' }], ['failure']);
+  return junitOf(`tapline ${command}`, subject, cases.length > 0 ? cases : [{ name: 'no findings' }], ['failure']);
 }

@@ -108,6 +108,11 @@ export class LoadRun {
     return report;
   }
 
+  endWith(failure: Failure): void {
+    this.failure ??= failure;
+    this.stopping.abort();
+  }
+
   private now(): number {
     return performance.now() - this.origin;
   }
@@ -173,9 +178,7 @@ export class LoadRun {
     this.tally.ended(now, outcome, shown);
     if (outcome !== 'noReply') this.tally.took(began, now - began);
     // Over HTTP, a server that has died shows only in that it takes no connection.
-    if (stage !== 'connect' && stage !== 'auth') return;
-    this.failure ??= ending as Failure;
-    this.stopping.abort();
+    if (stage === 'connect' || stage === 'auth') this.endWith(ending as Failure);
   }
 
   private get hasServerExited(): boolean {

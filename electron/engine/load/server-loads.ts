@@ -2,6 +2,8 @@
 import type { LoadRequest, LoadRunEntry } from '../../../shared/api/load.ts';
 import { planOf } from '../../../shared/load/plan.ts';
 import { callParams } from '../../../shared/protocol/calls.ts';
+import { Failure } from '../failure.ts';
+import { onceArmed, refuseIfArmed } from '../probe/undisturbed.ts';
 import type { ManagedServer } from '../servers/managed-server.ts';
 import { LoadRun } from './load-run.ts';
 
@@ -31,6 +33,8 @@ export class ServerLoads {
     if (!call.isReadOnly && !allowWrites)
       throw new Error(`Nothing was sent: ${tool} is not marked read-only, so it needs your go-ahead.`);
 
+    refuseIfArmed(server.gate);
+
     const params = server.record.unmask(callParams(tool, call.arguments));
     const stopping = new AbortController();
     const { masker } = server.record;
@@ -44,7 +48,9 @@ export class ServerLoads {
       onProgress: changed,
     });
     const about = { number: (this.ended[0]?.number ?? 0) + 1, startedAt: Date.now() };
+    const unwatch = onceArmed(server.gate, (why) => run.endWith(new Failure('cancelled', why)));
     const finish = (): void => {
+      unwatch();
       this.ended = this.entries;
       this.current = undefined;
       changed();

@@ -54,13 +54,18 @@ export class Over extends Error {
 
 const MAX_RECENT = 600;
 const SIGN_OF_LIFE_MS = 1500;
+const SECOND_ASK_MS = 200;
 /** A server at a URL is started again by someone else, if at all. */
 const RECONNECT = { tries: 6, pauseMs: 500 };
+
+const hasSurrogate = ({ changes }: Case): boolean => changes.some(({ kind }) => kind === 'surrogate');
 
 export class Caller {
   /** The server is dead, stuck, or still busy with a call that was given up. */
   needsRestart = false;
   private recent: Sent[] = [];
+  /** Some parsers, such as that of Python's SDK, drop the whole request. That is no fault of a tool. */
+  private dropsSurrogates = false;
 
   constructor(
     public connection: Connection,
@@ -88,6 +93,7 @@ export class Caller {
       subject.drop(`${objection} any more`);
       return { kind: 'refused', sent };
     }
+    if (this.dropsSurrogates && hasSurrogate(sent)) return { ...this.unread(sent), sent };
     this.recent = [sent, ...this.recent.slice(0, MAX_RECENT)];
     this.status.calls++;
     subject.tally.calls++;
@@ -139,10 +145,20 @@ export class Caller {
       if (end?.stage === 'connect') this.recent.shift();
       return this.crash(life, end?.stage === 'connect');
     }
+    if (!end && life === 'alive' && !hasProgressed && hasSurrogate(sent)) {
+      this.recent.shift();
+      return this.unread(sent);
+    }
     if (!end || / timed out: /.test(end.message))
       return this.silence(end ? ms : patienceMs, life === 'stuck', hasProgressed);
     const isBroken = end.status === undefined ? /^(?:http|timeout|limit)$/.test(end.stage) : end.status >= 500;
     return isBroken ? { kind: 'broken', failure: end } : { kind: 'refused' };
+  }
+
+  private unread({ subject }: Sent): Ending {
+    this.dropsSurrogates = true;
+    subject.skip('only the text with an unpaired surrogate, since the server left such a request unanswered');
+    return { kind: 'refused' };
   }
 
   /** Any reply will do, an error too. */
@@ -155,9 +171,15 @@ export class Caller {
           (error: Failure) => error,
         ),
       );
-    const first = await ask(connection.agreement.era === 'modern' ? 'server/discover' : 'ping');
+    const first = ask(connection.agreement.era === 'modern' ? 'server/discover' : 'ping');
     // Some servers ignore a method that they do not know, but this one has listed its tools before.
-    const failure = first?.stage === 'timeout' ? await ask('tools/list') : first;
+    const isPrompt = await within(
+      SECOND_ASK_MS,
+      first.then(() => true),
+    );
+    const asked = isPrompt ? [first] : [first, ask('tools/list')];
+    const earliest = await Promise.race(asked);
+    const failure = earliest?.stage === 'timeout' ? await asked.at(-1) : earliest;
     if (connection.closed.aborted) return connection.closed.reason as Failure;
     if (!failure || failure.stage === 'session' || failure.status! < 502) return 'alive';
     return failure.stage === 'timeout' ? 'stuck' : failure;

@@ -86,7 +86,9 @@ export class Prober {
     return status;
   }
 
-  stop(): void {
+  /** `problem` says why, unless the user asked for it. */
+  stop(problem?: string): void {
+    if (this.status.state === 'running') this.status.problem ??= problem;
     this.over.abort(new Over('stopped'));
   }
 

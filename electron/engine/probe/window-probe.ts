@@ -5,6 +5,7 @@ import type { ManagedServer } from '../servers/managed-server.ts';
 import type { Workspace } from '../workspace.ts';
 import { Over } from './caller.ts';
 import { declined, Prober } from './prober.ts';
+import { onceArmed, refuseIfArmed } from './undisturbed.ts';
 
 export interface WindowProbe {
   prober: Prober;
@@ -18,8 +19,10 @@ export async function startWindowProbe(
   request: ProbeRequest,
   workspace: Workspace,
 ): Promise<WindowProbe> {
+  refuseIfArmed(server.gate);
   if (!server.isRunning) await server.start();
   const { connection } = await server.connected();
+  refuseIfArmed(server.gate);
   const { masker } = server.record;
   // Consent was given for the server as it was set up then.
   const isWanted = (): boolean => !server.entry.state.startsWith('stop') && server.record.masker === masker;
@@ -37,20 +40,23 @@ export async function startWindowProbe(
     restart,
     progressed: () => workspace.progressed('probe'),
   });
-  const stopDeclining = workspace.subscribe(() => {
-    for (const ask of server.asks.all) if (declined(ask)) server.asks.answer(ask.id, declined(ask)!);
-  });
+  server.asks.answerFirst = declined;
+  const unwatch = onceArmed(server.gate, (why) => prober.stop(why));
   const stop = (): void => prober.stop();
   workspace.beforeQuit.add(stop);
   const leaveRunning = async (): Promise<void> => {
-    stopDeclining();
-    workspace.beforeQuit.delete(stop);
     const isDown = prober.caller.needsRestart && server.entry.state !== 'starting';
     if (isDown && prober.status.state !== 'failed' && isWanted()) await server.start(RESTART);
+  };
+  const release = (): void => {
+    server.asks.answerFirst = undefined;
+    unwatch();
+    workspace.beforeQuit.delete(stop);
   };
   // A start that fails shows on the timeline.
   prober
     .run()
+    .finally(release)
     .then(leaveRunning)
     .catch(() => {});
   return { prober, capture: server.entry.capture };

@@ -5,6 +5,8 @@ import type { Ask, AskAnswer } from '../../../shared/protocol/asks.ts';
 const MAX_OPEN = 50;
 
 export class OpenAsks {
+  /** What it answers never reaches the user. */
+  answerFirst: ((ask: Ask) => AskAnswer | undefined) | undefined;
   private readonly open = new Map<number, { ask: OpenAsk; settle(answer: AskAnswer): void }>();
   private lastId = 0;
 
@@ -15,6 +17,8 @@ export class OpenAsks {
   }
 
   ask(ask: Ask, signal: AbortSignal): Promise<AskAnswer> {
+    const given = this.answerFirst?.(ask);
+    if (given) return Promise.resolve(given);
     if (signal.aborted || this.open.size >= MAX_OPEN)
       return Promise.resolve({ refusal: 'Too many questions are open' });
     const id = ++this.lastId;
