@@ -15,12 +15,13 @@ export function BreakpointsButton({ selected }: { selected: Selected }): ReactNo
   return (
     <button
       className={`button ${state && 'armed'}`}
+      aria-label="Breakpoints"
       aria-pressed={showsRules}
-      title={state || 'Hold frames, or inject faults'}
+      title={`Breakpoints: ${state || 'hold frames, or inject faults'}`}
       onClick={() => setPlace({ showsRules: !showsRules })}
     >
-      {state && <OctagonPause />}
-      Breakpoints
+      <OctagonPause />
+      <span className="if-wide">Breakpoints</span>
     </button>
   );
 }

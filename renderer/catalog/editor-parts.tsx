@@ -64,8 +64,16 @@ export function SendButton({ name, disabled, onSend }: { name: string; disabled:
     return () => removeEventListener('keydown', listener, true);
   }, []);
   return (
-    <button className="button primary" aria-label={name} disabled={disabled} onClick={onSend}>
-      {name} <kbd className="run-keys">{MODIFIER} ↵</kbd>
+    <button
+      className="button primary"
+      aria-keyshortcuts="Control+Enter Meta+Enter"
+      disabled={disabled}
+      onClick={onSend}
+    >
+      {name}{' '}
+      <kbd className="run-keys" aria-hidden>
+        {MODIFIER} ↵
+      </kbd>
     </button>
   );
 }

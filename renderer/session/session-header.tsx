@@ -60,35 +60,36 @@ function ServerControls({ server, hasLogging }: { server: ServerEntry; hasLoggin
               : 'restarts on save'}
         </button>
       )}
-      <span className="grow" />
-      {state === 'ready' && hasLogging && <LogLevelPicker server={server} />}
-      <button className="button" onClick={() => openDialog({ kind: 'server', id })}>
-        Edit
-      </button>
-      <button
-        className={`button ${state === 'stopped' || state === 'failed' ? 'primary' : ''}`}
-        disabled={state === 'stopping'}
-        onClick={() => startServer(server)}
-      >
-        {state === 'stopped' ? 'Start' : 'Restart'}
-      </button>
-      {state !== 'stopped' && state !== 'failed' && (
-        <button className="button" disabled={!isRunning(server)} onClick={() => attempt(api.stopServer(id))}>
-          Stop
+      <div className="session-actions line">
+        {state === 'ready' && hasLogging && <LogLevelPicker server={server} />}
+        <button className="button" onClick={() => openDialog({ kind: 'server', id })}>
+          Edit
         </button>
-      )}
-      <Menu
-        actions={[
-          ...serverActions(server),
-          ...(server.capture
-            ? captureActions(server.capture).map(([label, run]): MenuAction => [`Capture: ${label}`, run])
-            : []),
-        ]}
-      >
-        <IconButton label="More">
-          <Ellipsis />
-        </IconButton>
-      </Menu>
+        <button
+          className={`button ${state === 'stopped' || state === 'failed' ? 'primary' : ''}`}
+          disabled={state === 'stopping'}
+          onClick={() => startServer(server)}
+        >
+          {state === 'stopped' ? 'Start' : 'Restart'}
+        </button>
+        {state !== 'stopped' && state !== 'failed' && (
+          <button className="button" disabled={!isRunning(server)} onClick={() => attempt(api.stopServer(id))}>
+            Stop
+          </button>
+        )}
+        <Menu
+          actions={[
+            ...serverActions(server),
+            ...(server.capture
+              ? captureActions(server.capture).map(([label, run]): MenuAction => [`Capture: ${label}`, run])
+              : []),
+          ]}
+        >
+          <IconButton label="More">
+            <Ellipsis />
+          </IconButton>
+        </Menu>
+      </div>
     </>
   );
 }
@@ -108,34 +109,35 @@ function CaptureControls({ capture, target }: { capture: CaptureEntry; target?: 
         {isTapping ? 'recording since' : 'recorded'}{' '}
         {new Date(capture.started).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
       </span>
-      <span className="grow" />
-      <CopyButton label="Copy the file's path" getText={() => capture.path} />
-      {saved && !isRunning(saved) && (
-        <button className="button" onClick={() => startServer(saved)}>
-          Start server
+      <div className="session-actions line">
+        <CopyButton label="Copy the file's path" getText={() => capture.path} />
+        {saved && !isRunning(saved) && (
+          <button className="button" onClick={() => startServer(saved)}>
+            Start server
+          </button>
+        )}
+        {!saved && target && (
+          <button className="button" onClick={review}>
+            Add as server…
+          </button>
+        )}
+        <button
+          className="button"
+          disabled={isTapping}
+          onClick={() =>
+            capture.external
+              ? attempt(api.deleteCaptures([capture.path]))
+              : openDialog({ kind: 'delete', path: capture.path })
+          }
+        >
+          {capture.external ? 'Close' : 'Delete…'}
         </button>
-      )}
-      {!saved && target && (
-        <button className="button" onClick={review}>
-          Add as server…
-        </button>
-      )}
-      <button
-        className="button"
-        disabled={isTapping}
-        onClick={() =>
-          capture.external
-            ? attempt(api.deleteCaptures([capture.path]))
-            : openDialog({ kind: 'delete', path: capture.path })
-        }
-      >
-        {capture.external ? 'Close' : 'Delete…'}
-      </button>
-      <Menu actions={captureActions(capture.path)}>
-        <IconButton label="More">
-          <Ellipsis />
-        </IconButton>
-      </Menu>
+        <Menu actions={captureActions(capture.path)}>
+          <IconButton label="More">
+            <Ellipsis />
+          </IconButton>
+        </Menu>
+      </div>
     </>
   );
 }

@@ -10,14 +10,15 @@ const MAX_STRETCHED = 7;
 export function HandshakeStrip({ session }: { session: Session }): ReactNode {
   const { path, overview } = session;
   if (overview.phases.length === 0) return undefined;
+  const isStretched = overview.phases.length <= MAX_STRETCHED;
   return (
     <div className="handshake" role="group" aria-label="Handshake">
-      <div className="phases">
+      <div className={`phases ${isStretched ? '' : 'wrap'}`}>
         {overview.phases.map(({ name, outcome, detail, ms, row }) => (
           <button
             key={name}
             data-outcome={outcome === 'waiting' && !isLive(session) ? 'skipped' : outcome}
-            style={{ flexGrow: overview.phases.length > MAX_STRETCHED ? 0 : ms + 1 }}
+            style={{ flexGrow: isStretched ? ms + 1 : 0 }}
             title={detail}
             onClick={() => showRow(path, row)}
           >

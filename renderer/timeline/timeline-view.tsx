@@ -1,4 +1,5 @@
 import './timeline.css';
+import { ArrowDownToLine } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { BreakpointsButton } from '../breakpoints/indicators.tsx';
 import { DetailPane } from '../detail/detail-pane.tsx';
@@ -21,10 +22,12 @@ export function TimelineView({ session }: { session: Session }): ReactNode {
         <button
           className="button"
           aria-pressed={follow}
-          title="Keep the newest row in view"
+          aria-label="Follow"
+          title="Follow: keep the newest row in view"
           onClick={() => setCursor(path, { follow: !follow })}
         >
-          Follow
+          <ArrowDownToLine />
+          <span className="if-wide">Follow</span>
         </button>
       </div>
       <RowList session={session} filter={filter} follow={follow} />

@@ -1,5 +1,5 @@
 import { Tabs as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { type CSSProperties, type ReactNode, useId } from 'react';
 
 interface TabsProps<Id extends string> {
   label: string;
@@ -18,12 +18,16 @@ export function Tabs<Id extends string>({
   className = '',
   children,
 }: TabsProps<Id>): ReactNode {
+  const countId = useId();
   return (
     <Radix.Root className={`pane ${className}`} value={current} onValueChange={(id) => onChange(id as Id)}>
-      <Radix.List className="tabs" aria-label={label}>
+      <Radix.List className="tabs" aria-label={label} style={{ '--tabs': tabs.length } as CSSProperties}>
         {tabs.map(({ id, name, count }) => (
-          <Radix.Trigger key={id} value={id} aria-label={name}>
-            {name} {count}
+          <Radix.Trigger key={id} value={id} aria-describedby={count ? countId + id : undefined}>
+            {name}{' '}
+            <span id={countId + id} aria-hidden>
+              {count}
+            </span>
           </Radix.Trigger>
         ))}
       </Radix.List>
