@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
-import writeFileAtomic from 'write-file-atomic';
 import { formatBytes } from '../../shared/format.ts';
 import { strictJson } from '../../shared/json/jsonc.ts';
-import { tryParse } from '../../shared/json/value.ts';
+import { asObject, tryParse } from '../../shared/json/value.ts';
+import { replaceFile, replaceFileSoon } from './replace-file.ts';
 
 export function dataFolder(...parts: string[]): string {
   return path.resolve(process.env.TAPLINE_HOME || envPaths('tapline', { suffix: '' }).data, ...parts);
@@ -23,15 +23,24 @@ export function filesIn(folder: string, extension: string): string[] {
 
 const textOf = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
 
-/** For what changes often. Waiting for the disk would hold up the window. */
-export async function writeJsonSoon(file: string, value: unknown): Promise<void> {
+/** `make` may read the file, which no other Tapline then writes before this one has. */
+export function updateJson(file: string, make: () => unknown): void {
   ensureFolder(path.dirname(file));
-  await writeFileAtomic(file, textOf(value), { mode: 0o600 });
+  replaceFile(file, () => textOf(make()), 0o600);
 }
 
-export function writeJson(file: string, value: unknown): void {
+/** For what changes often. Waiting for the disk would hold up the window. */
+export async function updateJsonSoon(file: string, make: () => unknown): Promise<void> {
   ensureFolder(path.dirname(file));
-  writeFileAtomic.sync(file, textOf(value), { mode: 0o600 });
+  await replaceFileSoon(file, () => textOf(make()), 0o600);
+}
+
+export const writeJson = (file: string, value: unknown): void => updateJson(file, () => value);
+
+export function refuseNewer(content: unknown, known: number): void {
+  const { version } = asObject(content);
+  if (typeof version === 'number' && version > known)
+    throw new Error(`it is in format ${version}, from a newer Tapline.`);
 }
 
 const MAX_TEXT_BYTES = 50_000_000;

@@ -50,6 +50,7 @@ const FILE_ERRORS: Record<string, string> = {
   EISDIR: 'it is a folder',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file is as large as the system allows',
   EROFS: 'the disk is read-only',
 };
 

@@ -57,6 +57,8 @@ export class ModelStore {
   }
 
   get state(): ModelState {
+    // Another Tapline may have saved since, and a form filled from older settings would undo that.
+    this.saved = this.read()?.settings ?? this.saved;
     return { settings: this.saved, keyed: [...this.keys.keys()], problem: this.problem };
   }
 

@@ -5,6 +5,7 @@ import { type CaptureHeader, FORMAT_VERSION } from '../../../shared/capture/reco
 import { formatBytes } from '../../../shared/format.ts';
 import { MAX_CAPTURE_BYTES } from '../../../shared/limits.ts';
 import { reasonOf } from '../failure.ts';
+import { markRecording } from './being-recorded.ts';
 
 export interface CaptureFileListener {
   grew?(): void;
@@ -16,6 +17,7 @@ export class CaptureFile {
   problem: string | undefined;
   private descriptor: number | undefined;
   private size = 0;
+  private readonly unmark: (() => void) | undefined;
 
   /** The path must be new or empty. Opening to append means that a mistake here destroys nothing. */
   constructor(
@@ -24,7 +26,14 @@ export class CaptureFile {
     private readonly listener: CaptureFileListener,
     private readonly maxBytes: number = MAX_CAPTURE_BYTES,
   ) {
-    this.descriptor = fs.openSync(path, 'a', 0o600);
+    try {
+      this.unmark = markRecording(path);
+      this.descriptor = fs.openSync(path, 'a', 0o600);
+    } catch (error) {
+      // A disk with no room even for an empty file is no reason to hold up the server.
+      if (/^(?:ENOSPC|EDQUOT)$/.test((error as NodeJS.ErrnoException).code ?? '')) this.stop(reasonOf(error));
+      else throw error;
+    }
     this.append(`${JSON.stringify({ tapline: FORMAT_VERSION, started: new Date().toISOString(), ...header })}\n`);
   }
 
@@ -57,6 +66,7 @@ export class CaptureFile {
   close(): void {
     if (this.descriptor !== undefined) fs.closeSync(this.descriptor);
     this.descriptor = undefined;
+    this.unmark?.();
   }
 
   stop(reason: string): void {

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { AppCommands } from '../../../shared/api.ts';
 import { checkedLink } from '../../../shared/links.ts';
+import { isBeingRecorded } from '../capture/being-recorded.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, json, text } from './handlers.ts';
 
@@ -10,7 +11,7 @@ export function appCommands(workspace: Workspace): Handlers<AppCommands> {
     const recording = new Set(
       [...servers.all.map(({ entry }) => entry), ...workspace.taps.entries].map(({ capture }) => capture),
     );
-    for (const file of files.filter((one) => !recording.has(one))) {
+    for (const file of files.filter((one) => !recording.has(one) && !isBeingRecorded(one))) {
       // Windows does not delete a file that is open.
       await background.worker.close(file);
       library.remove(file);

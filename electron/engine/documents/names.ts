@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { parseRecord } from '../../../shared/capture/record.ts';
 import { asObject, asString, type JsonObject } from '../../../shared/json/value.ts';
 import type { LineFile } from '../capture/line-file.ts';
-import { dataFolder, readJson, writeJson } from '../data-folder.ts';
+import { dataFolder, readJson, updateJson } from '../data-folder.ts';
 import { reasonOf } from '../failure.ts';
 
 const TAIL_BYTES = 65_536;
@@ -53,7 +53,6 @@ export class GivenNames {
 
   /** Another window may have written since. */
   private write(path: string, given: JsonObject | undefined): void {
-    this.byPath = { ...this.read(), [path]: given };
-    writeJson(this.file, this.byPath);
+    updateJson(this.file, () => (this.byPath = { ...this.read(), [path]: given }));
   }
 }

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { asObject, asString } from '../../../shared/json/value.ts';
 import { dataFolder, ensureFolder, filesIn, readJson, writeJson } from '../data-folder.ts';
+import { replaceFile } from '../replace-file.ts';
 
 const ORIGIN = '.origin.json';
 
@@ -19,7 +19,7 @@ export function backupOf(file: string, at: string[]): string {
 export function keepBackup(file: string, at: string[], text: string): void {
   const backup = backupOf(file, at);
   ensureFolder(path.dirname(backup));
-  writeFileAtomic.sync(backup, text, { mode: 0o600 });
+  replaceFile(backup, () => text, 0o600);
   writeJson(backup + ORIGIN, { file });
 }
 

@@ -1,10 +1,10 @@
 /** A host's config, read exactly as it is so that it can be written back. */
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import type { Config, ConfigEntry } from '../../../shared/hosts/read-config.ts';
 import type { EntryInFile } from '../../../shared/hosts/tap-edit.ts';
 import { reasonOf } from '../failure.ts';
+import { replaceFile } from '../replace-file.ts';
 import { loadConfig } from '../servers/configs.ts';
 
 export class ConfigFile {
@@ -54,7 +54,7 @@ export class ConfigFile {
     try {
       // A rename would get past a file that was made read-only.
       fs.accessSync(this.file, fs.constants.W_OK);
-      writeFileAtomic.sync(this.file, text);
+      replaceFile(this.file, () => text);
     } catch (error) {
       throw new Error(`Could not write ${this.file}: ${reasonOf(error)}. It is unchanged.`, { cause: error });
     }

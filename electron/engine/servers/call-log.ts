@@ -1,4 +1,5 @@
 /** A server's tool calls over time: its history, and the calls that were saved by name. */
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Run, SavedCalls } from '../../../shared/api.ts';
 import { clip } from '../../../shared/format.ts';
@@ -49,12 +50,14 @@ export class CallLog {
   }
 
   private add(tool: string, run: Run): void {
-    const runs = [run, ...this.runsOf(tool)];
     // Captures are kept by name, so that the data folder can be moved.
-    this.history.set(
-      tool,
-      runs.slice(0, KEPT_RUNS).map((one) => Object.assign(one, { capture: path.basename(one.capture) })),
-    );
+    const named = { ...run, capture: path.basename(run.capture) };
+    this.history.update(tool, (earlier) => {
+      const runs = [named, ...(asArray(earlier) as Run[])];
+      const captures = [...new Set(runs.map((one) => one?.capture))];
+      const kept = captures.filter((name) => fs.existsSync(dataFolder('captures', String(name))));
+      return runs.filter((one) => kept.includes(one?.capture)).slice(0, KEPT_RUNS);
+    });
   }
 
   savedCalls(server: SavedServer, tools: KnownTools | undefined): SavedCalls {

@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { NO_SAVED_CALLS, parseSavedCalls, type SavedCall, withSavedCall } from '../../../shared/servers/saved-calls.ts';
 import { dataFolder, ensureFolder, readText } from '../data-folder.ts';
 import { reasonOf } from '../failure.ts';
+import { replaceFile } from '../replace-file.ts';
 import type { SavedServer } from './store.ts';
 
 /** Names a tool with its arguments, so that a changed call is never taken for the one that was run or allowed. */
@@ -39,9 +39,8 @@ export function readCalls(file: string): { calls: SavedCall[]; problems: string[
 
 export function writeCall(file: string, name: string, call: Omit<SavedCall, 'name'> | undefined): void {
   try {
-    const text = withSavedCall(textOf(file), name, call);
     ensureFolder(path.dirname(file));
-    writeFileAtomic.sync(file, text);
+    replaceFile(file, () => withSavedCall(textOf(file), name, call));
   } catch (error) {
     throw new Error(`Could not write ${file}: ${reasonOf(error)}`, { cause: error });
   }

@@ -1,14 +1,14 @@
-/** Saved servers, one file each, so that two processes never write over each other's work. */
+/** Saved servers, one file each. */
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { ServerSource } from '../../../shared/api.ts';
-import { asObject } from '../../../shared/json/value.ts';
 import type { Era } from '../../../shared/protocol/revisions.ts';
 import type { Silence } from '../../../shared/rules/findings.ts';
 import type { ServerSettings } from '../../../shared/servers/settings.ts';
-import { dataFolder, filesIn, readJson, writeJson } from '../data-folder.ts';
+import { dataFolder, filesIn, readJson, refuseNewer, updateJson } from '../data-folder.ts';
 import { reasonOf } from '../failure.ts';
 import { checked, settingsSchema } from './settings-schema.ts';
 
@@ -51,14 +51,15 @@ const fileSchema = z.object({
 
 const fileOf = (id: string): string => dataFolder('servers', `${id}.json`);
 
+/** By file, each server as this process last had it. What differs from that is its own change. */
+const known = new Map<string, SavedServer>();
+
 /** Ids sort by age. */
 export const newServerId = (): string => `${Date.now().toString(36)}${randomBytes(3).toString('hex')}`;
 
 function readServer(file: string): SavedServer {
   const content = readJson(file);
-  const { version } = asObject(content);
-  if (typeof version === 'number' && version > FORMAT_VERSION)
-    throw new Error(`it is in format ${version}, from a newer Tapline.`);
+  refuseNewer(content, FORMAT_VERSION);
   return { id: path.basename(file, '.json'), ...checked(fileSchema, content) };
 }
 
@@ -69,7 +70,9 @@ export function loadServers(): { servers: SavedServer[]; problems: string[] } {
     .toSorted()
     .flatMap((file) => {
       try {
-        return [readServer(file)];
+        const server = readServer(file);
+        known.set(file, structuredClone(server));
+        return [server];
       } catch (error) {
         problems.push(`Could not read ${file}: ${reasonOf(error)}`);
         return [];
@@ -78,8 +81,43 @@ export function loadServers(): { servers: SavedServer[]; problems: string[] } {
   return { servers, problems };
 }
 
-export function saveServer({ id, ...content }: SavedServer): void {
-  writeJson(fileOf(id), { version: FORMAT_VERSION, ...content });
+function changesOf<T extends object>(before: T, after: T): Partial<T> {
+  const keys = Object.keys({ ...before, ...after }) as (keyof T)[];
+  const changed = keys.filter((key) => !isDeepStrictEqual(before[key], after[key]));
+  return Object.fromEntries(changed.map((key) => [key, after[key]])) as Partial<T>;
+}
+
+/** These hold for one target only: a token for the old address must never be kept with a new one. */
+const boundToTarget = ({ sealed, sealedLogin, approved, allowedCalls, era, demo }: SavedServer): object => ({
+  sealed,
+  sealedLogin,
+  approved,
+  allowedCalls,
+  era,
+  demo,
+});
+
+function merged(before: SavedServer, own: SavedServer, stored: SavedServer): SavedServer {
+  const retargeted = [own, stored].find(({ settings }) => !isDeepStrictEqual(settings.target, before.settings.target));
+  return {
+    ...stored,
+    ...changesOf(before, own),
+    ...(retargeted && boundToTarget(retargeted)),
+    settings: { ...stored.settings, ...changesOf(before.settings, own.settings) },
+  };
+}
+
+/** Writes what this process changed, and keeps what another did meanwhile. */
+export function saveServer(server: SavedServer): void {
+  const file = fileOf(server.id);
+  const before = known.get(file);
+  const own = JSON.parse(JSON.stringify(server)) as SavedServer;
+  updateJson(file, () => ({
+    version: FORMAT_VERSION,
+    ...(before && fs.existsSync(file) ? merged(before, own, readServer(file)) : own),
+    id: undefined,
+  }));
+  known.set(file, own);
 }
 
 export function deleteServer(id: string): void {
