@@ -1,6 +1,7 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { api } from './api.ts';
 import { DropZone } from './documents/drop-zone.tsx';
+import { ImportProgress } from './documents/work-progress.tsx';
 import { Welcome } from './servers/welcome.tsx';
 import { SessionView } from './session/session-view.tsx';
 import { type Session, useSelected } from './session/session.ts';
@@ -62,6 +63,7 @@ export function App(): ReactNode {
         <Dialogs dialog={dialog} session={session} />
       </Suspense>
       <DropZone />
+      <ImportProgress />
       <Toast />
     </>
   );

@@ -1,6 +1,7 @@
 /** What the window shows. The engine owns the data; this holds only ids, choices and versions. */
 import { create } from 'zustand';
 import type { AppEvent, AppState, Job, RunPlace, Selection } from '../shared/api.ts';
+import { CANCELLED, type Work } from '../shared/api/work.ts';
 import { messageOf } from '../shared/format.ts';
 import { tryParse } from '../shared/json/value.ts';
 import type { ServerSettings } from '../shared/servers/settings.ts';
@@ -63,6 +64,7 @@ interface Store {
   versions: Record<string, number>;
   /** Goes up whenever a job gets further. */
   jobVersions: Partial<Record<Job, number>>;
+  work?: Work[];
   unrecorded?: Extract<AppEvent, { type: 'unrecorded' }>;
   dialog?: OpenDialog;
   toast?: { text: string; isNews?: boolean; undo?(): void };
@@ -131,7 +133,7 @@ export function select(selection: Selection): void {
 export const openDialog = (dialog: OpenDialog): void => set({ dialog });
 export const closeDialog = (): void => set({ dialog: undefined });
 export const showToast = (toast: Store['toast']): void => set({ toast });
-export const showProblem = (text: string): void => showToast({ text });
+export const showProblem = (text: string): void => showToast({ text, isNews: text === CANCELLED });
 
 /** Runs an action whose failure has no better place to be shown. */
 export function attempt(action: Promise<unknown>): void {
@@ -150,6 +152,7 @@ function receive(event: AppEvent): void {
     set(({ versions }) => ({ versions: { ...versions, [event.path]: (versions[event.path] ?? 0) + 1 } }));
   else if (event.type === 'progress')
     set(({ jobVersions: old }) => ({ jobVersions: { ...old, [event.job]: (old[event.job] ?? 0) + 1 } }));
+  else if (event.type === 'work') set({ work: event.work });
   else if (event.type === 'request') attempt(takeRequest());
   else if (event.type === 'problem') showProblem(event.text);
   else set({ unrecorded: event });
@@ -157,5 +160,7 @@ function receive(event: AppEvent): void {
 
 export async function connectStore(): Promise<void> {
   bridge.subscribe(receive);
-  await Promise.all([takeRequest(), api.state().then((app) => set({ app }))]);
+  // A large file that was named at start-up is imported in view, where it can be cancelled.
+  const importing = new Promise<void>((resolve) => bridge.subscribe(({ type }) => type === 'work' && resolve()));
+  await Promise.all([Promise.race([takeRequest(), importing]), api.state().then((app) => set({ app }))]);
 }

@@ -10,6 +10,7 @@ import type { ProbeCommands } from './api/probe.ts';
 import type { ReplayCommands } from './api/replay.ts';
 import type { TapCommands, TapEntry } from './api/taps.ts';
 import type { TransferCommands } from './api/transfer.ts';
+import type { Work } from './api/work.ts';
 import type { CaptureQueries } from './capture/view.ts';
 import type { Difference } from './compare/json-diff.ts';
 import type { Export, ExportFormat } from './hosts/write-config.ts';
@@ -114,6 +115,7 @@ export type AppEvent =
   | { type: 'capture'; path: string }
   /** A job has got further. Its status says how far. */
   | { type: 'progress'; job: Job }
+  | { type: 'work'; work: Work[] }
   /** Files or a command were given to the app from outside. `takeRequest` has them. */
   | { type: 'request' }
   | { type: 'problem'; text: string }
@@ -247,6 +249,8 @@ export interface HostCommands {
 export interface CheckSummary {
   /** False while records are still being checked. */
   isDone: boolean;
+  /** The share of the records that had been checked when the user cancelled. */
+  stoppedAt?: number;
   /** Without the findings that hold for some targets only. */
   counts: Counts;
   /** Each with its first findings. */
@@ -264,6 +268,8 @@ export interface CheckCommands {
   check(path: string, against: string | null): CheckSummary;
   /** With a target, why it alters or rejects the tool. With none, the findings that hold everywhere. */
   checkTool(path: string, tool: string, target: TargetId | null): ToolCheck;
+  /** Checks the remaining records as work that can be followed and cancelled. */
+  finishCheck(path: string): void;
   exportTools(path: string, format: ApiFormat): string;
   setSilenced(id: string, silenced: Silence[]): void;
 }

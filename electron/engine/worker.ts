@@ -2,6 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { RunPlace, Verdict } from '../../shared/api.ts';
+import type { Work } from '../../shared/api/work.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { type Difference, jsonDiff } from '../../shared/compare/json-diff.ts';
 import type { Silence } from '../../shared/rules/findings.ts';
@@ -11,6 +12,7 @@ import { keepDigested } from './capture/just-digested.ts';
 import { CheckViews } from './check/check-views.ts';
 import { validate } from './checks.ts';
 import { type DocumentJobs, documentJobs } from './documents/jobs.ts';
+import { watchWork } from './documents/work.ts';
 import { type HostTapJobs, hostTapJobs } from './host-taps/jobs.ts';
 import { type ProbeJobs, probeJobs } from './probe/jobs.ts';
 import { type ReplayJobs, replayJobs } from './replay/jobs.ts';
@@ -21,6 +23,7 @@ export interface WorkerMethods extends HostTapJobs, TransferJobs, DocumentJobs, 
   query(path: string, name: keyof CaptureQueries, args: unknown[], silenced: Silence[]): unknown;
   check: CheckViews['summary'];
   checkTool: CheckViews['tool'];
+  finishCheck: CheckViews['finish'];
   exportTools: CheckViews['export'];
   refresh(path: string): void;
   close(path: string): void;
@@ -32,9 +35,13 @@ export interface WorkerMethods extends HostTapJobs, TransferJobs, DocumentJobs, 
 
 export interface WorkerEvents {
   changed(path: string): void;
+  /** All the long work that is under way. Only the window begins any. */
+  working?(work: Work[]): void;
 }
 
 const views = new OpenViews((path) => void engine.changed(path));
+
+watchWork((work) => void engine.working(work));
 
 const checks = new CheckViews(views);
 
@@ -45,11 +52,12 @@ function movable(answer: Partial<PackedDigest> | undefined): ArrayBuffer[] {
     : [];
 }
 
-const engine = createBirpc<WorkerEvents, WorkerMethods>(
+const engine = createBirpc<Required<WorkerEvents>, WorkerMethods>(
   {
     query: (...args) => views.query(...args),
     check: (request) => checks.summary(request),
     checkTool: (...args) => checks.tool(...args),
+    finishCheck: (path) => checks.finish(path),
     exportTools: (...args) => checks.export(...args),
     refresh: (path) => views.refresh(path),
     close: (path) => views.close(path),
@@ -75,6 +83,6 @@ const engine = createBirpc<WorkerEvents, WorkerMethods>(
   {
     post: (message) => parentPort!.postMessage(message, movable(message.r)),
     on: (listener) => parentPort!.on('message', listener),
-    eventNames: ['changed'],
+    eventNames: ['changed', 'working'],
   },
 );

@@ -33,7 +33,10 @@ const SOON_MS = 50;
 const PROGRESS_PAUSE_MS = 30;
 
 export class Workspace {
-  readonly background = new Background({ changed: (file) => this.emit({ type: 'capture', path: file }) });
+  readonly background = new Background({
+    changed: (file) => this.emit({ type: 'capture', path: file }),
+    working: (work) => this.emit({ type: 'work', work }),
+  });
   readonly library = new CaptureLibrary();
   readonly servers: ServerList;
   readonly taps = new LiveTaps({

@@ -1,4 +1,5 @@
 import type { Row } from '../capture/view.ts';
+import type { WorkKind } from './work.ts';
 
 export const MAX_NAME_LENGTH = 200;
 export const MAX_NOTE_LENGTH = 10_000;
@@ -28,4 +29,6 @@ export interface DocumentCommands {
   /** Searches a capture for a moment. Asked again with the same id, it carries on. */
   searchCapture(id: string, path: string, filter: string): SearchNews;
   endSearch(id: string): void;
+  /** The call that began it then fails with `CANCELLED`. */
+  cancelWork(kind: WorkKind, path: string): void;
 }

@@ -1,5 +1,7 @@
 /** Answers the Check tab, on the worker. */
 import type { CheckSummary, ToolCheck } from '../../../shared/api.ts';
+import { CANCELLED } from '../../../shared/api/work.ts';
+import { messageOf } from '../../../shared/format.ts';
 import { firedOnChange, firedOnNeighbours } from '../../../shared/rules/all-rules.ts';
 import { tokensOfTool } from '../../../shared/rules/cost-rules.ts';
 import { countsOf, type Fired, groupsOf, matrixOf, rejectsAll, type Silence } from '../../../shared/rules/findings.ts';
@@ -7,8 +9,10 @@ import type { Level } from '../../../shared/rules/rule.ts';
 import { asSeenBy } from '../../../shared/targets/as-seen.ts';
 import { type ApiFormat, exportCatalog } from '../../../shared/targets/export.ts';
 import type { TargetId } from '../../../shared/targets/ids.ts';
+import { asWork, readToEnd, report } from '../documents/work.ts';
 import type { CaptureView } from '../view/capture-view.ts';
 import type { OpenViews } from '../view/open-views.ts';
+import { inSlices } from '../view/time-slices.ts';
 
 export interface CheckRequest {
   path: string;
@@ -23,8 +27,31 @@ const SENT_IN_GROUP = 100;
 export class CheckViews {
   constructor(private readonly views: OpenViews) {}
 
-  summary(request: CheckRequest): CheckSummary {
-    const view = this.views.get(request.path);
+  /** An open capture is checked in the background anyway. This is the same work, in view. */
+  async finish(path: string): Promise<void> {
+    const { views } = this;
+    views.get(path).checker.isStopped = false;
+    await asWork('check', path, async () => {
+      try {
+        await readToEnd(() => views.get(path).reader);
+        await inSlices(() => {
+          const { checker } = views.get(path);
+          report('Checking the records', checker.progress);
+          return checker.advance();
+        });
+      } catch (error) {
+        if (messageOf(error) !== CANCELLED) throw error;
+        views.get(path).checker.isStopped = true;
+      }
+    });
+    views.refresh(path);
+  }
+
+  async summary(request: CheckRequest): Promise<CheckSummary> {
+    const { path, against } = request;
+    if (against && this.views.get(against).reader.advance())
+      await asWork('contract', path, () => readToEnd(() => this.views.get(against).reader));
+    const view = this.views.get(path);
     const fired = this.firedIn(view, request);
     const groups = groupsOf(fired, request);
     const matrix = matrixOf(fired, view.checker.catalog.tools);
@@ -34,6 +61,7 @@ export class CheckViews {
     const counts = countsOf(groups.filter(({ findings }) => !findings[0]!.targets));
     return {
       isDone: view.checker.behind === 0,
+      stoppedAt: view.checker.isStopped ? view.checker.progress : undefined,
       counts,
       groups: groups.map(({ rule, severity, findings }) => ({
         rule,

@@ -23,6 +23,8 @@ const MAX_DISTINCT = 50;
 export class Checker {
   /** Goes up with each finding. */
   revision = 0;
+  /** The user has cancelled, so the remaining records wait. */
+  isStopped = false;
   private next = 0;
   private isImport = false;
   private firstRow = 0;
@@ -56,9 +58,14 @@ export class Checker {
     this.observers = RULE_SETS.flatMap(({ observe }) => observe?.(watching) ?? []);
   }
 
-  /** How many entries have not been checked yet. */
+  /** How many entries are still to be checked. */
   get behind(): number {
-    return this.reader.timeline.entries.count - this.next;
+    return this.isStopped ? 0 : this.reader.timeline.entries.count - this.next;
+  }
+
+  /** From 0 to 1. */
+  get progress(): number {
+    return this.next / Math.max(1, this.reader.timeline.entries.count);
   }
 
   /** False when there is nothing more for now. */

@@ -22,6 +22,7 @@ export function checkCommands(workspace: Workspace): Handlers<CheckCommands> {
       z.tuple([text, text, z.nullable(z.enum(TARGET_IDS))]),
       (path, tool, target) => background.worker.checkTool(requestFor(path), tool, target),
     ],
+    finishCheck: [z.tuple([text]), (path) => background.worker.finishCheck(workspace.checkedCapture(path))],
     exportTools: [
       z.tuple([text, z.enum(Object.keys(API_FORMATS) as ApiFormat[])]),
       (path, format) => background.worker.exportTools(workspace.checkedCapture(path), format),

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { type DocumentCommands, MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from '../../../shared/api/documents.ts';
+import { WORK_KINDS } from '../../../shared/api/work.ts';
 import { newCapturePath } from '../capture/library.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, index, text } from './handlers.ts';
@@ -34,5 +35,6 @@ export function documentCommands(workspace: Workspace): Handlers<DocumentCommand
       (id, file, filter) => background.worker.search(id, workspace.checkedCapture(file), filter),
     ],
     endSearch: [z.tuple([text]), (id) => background.worker.endSearch(id)],
+    cancelWork: [z.tuple([z.enum(WORK_KINDS), text]), (kind, file) => background.worker.cancelWork(kind, file)],
   };
 }

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { PACES, type ReplayCommands, type ReplayStatus } from '../../../shared/api/replay.ts';
 import { REVISIONS } from '../../../shared/protocol/revisions.ts';
 import { readHeader } from '../capture/header.ts';
+import { newCapturePath } from '../capture/library.ts';
 import { replaceKeeping } from '../capture/move-aside.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, index, text } from './handlers.ts';
@@ -24,6 +25,19 @@ export function replayCommands(workspace: Workspace): Handlers<ReplayCommands> {
     diffs.delete(path);
     await background.worker.clearReplay(path);
     progressed();
+  };
+  const beginning = new Set<string>();
+  /** A second press, while the first is being prepared, begins nothing. */
+  const begin = async (path: string, prepare: () => Promise<void>): Promise<void> => {
+    if (beginning.has(workspace.checkedCapture(path))) return;
+    beginning.add(path);
+    try {
+      await clear(path);
+      await prepare();
+    } finally {
+      beginning.delete(path);
+      progressed();
+    }
   };
   /** A run whose capture was deleted can show nothing more. */
   const current = async (path: string): Promise<string> => {
@@ -76,15 +90,17 @@ export function replayCommands(workspace: Workspace): Handlers<ReplayCommands> {
           allowed: texts,
         }),
       ]),
-      async (path, request) => {
-        const name = `${nameOf(path)} replay`;
-        const { WindowReplay } = await import('../replay/window-replay.ts');
-        while (statusOf(path)) await clear(path);
-        const host = { background, fromTerminal: workspace.options.fromTerminal, progressed, recorded };
-        const replay = new WindowReplay(path, name, servers.get(request.server), request, host);
-        replays.set(path, replay);
-        progressed();
-      },
+      (path, request) =>
+        begin(path, async () => {
+          const name = `${nameOf(path)} replay`;
+          const server = servers.get(request.server);
+          server.checkStartable();
+          const { WindowReplay } = await import('../replay/window-replay.ts');
+          const capture = newCapturePath(name);
+          const plan = await background.worker.planReplay(path, capture, request);
+          const host = { background, fromTerminal: workspace.options.fromTerminal, progressed, recorded };
+          replays.set(path, new WindowReplay(path, { name, capture, plan }, server, request, host));
+        }),
     ],
     steerReplay: [
       z.tuple([text, z.enum(['next', 'continue', 'stop', 'clear'])]),
@@ -97,21 +113,11 @@ export function replayCommands(workspace: Workspace): Handlers<ReplayCommands> {
     ],
     diffCaptures: [
       z.tuple([text, text]),
-      async (path, other) => {
-        await clear(workspace.checkedCapture(path));
-        const status: ReplayStatus = {
-          state: 'running',
-          capture: workspace.checkedCapture(other),
-          isDiff: true,
-          done: 0,
-          total: 0,
-        };
-        diffs.set(path, status);
-        await background.worker.diffCaptures(path, other).finally(() => {
-          status.state = 'done';
-          progressed();
-        });
-      },
+      (path, other) =>
+        begin(path, async () => {
+          await background.worker.diffCaptures(path, workspace.checkedCapture(other));
+          diffs.set(path, { state: 'done', capture: other, isDiff: true, done: 0, total: 0 });
+        }),
     ],
     acceptReplay: [z.tuple([text]), accept],
     replayReport: [

@@ -2,6 +2,7 @@ import type { OpenViews } from '../view/open-views.ts';
 import { appendName, appendNote } from './annotate.ts';
 import { Searches } from './search.ts';
 import { trim } from './trim.ts';
+import { asWork, cancelWork } from './work.ts';
 
 /** Done on the worker thread. */
 export interface DocumentJobs {
@@ -10,6 +11,7 @@ export interface DocumentJobs {
   trim: typeof trim;
   search: Searches['advance'];
   endSearch: Searches['end'];
+  cancelWork: typeof cancelWork;
 }
 
 export function documentJobs(views: OpenViews): DocumentJobs {
@@ -17,8 +19,9 @@ export function documentJobs(views: OpenViews): DocumentJobs {
   return {
     appendName,
     appendNote: (...args) => appendNote(views, ...args),
-    trim,
+    trim: (source, ...args) => asWork('trim', source, () => trim(source, ...args)),
     search: (...args) => searches.advance(...args),
     endSearch: (id) => searches.end(id),
+    cancelWork,
   };
 }

@@ -9,12 +9,16 @@ import { RowFilter } from '../view/row-filter.ts';
 import { inSlices } from '../view/time-slices.ts';
 import { renameLine } from './annotate.ts';
 import { KeptRows } from './kept-rows.ts';
+import { readToEnd, report, throwIfCancelled } from './work.ts';
 
 const CHUNK_BYTES = 1_000_000;
 
 async function chosenRows(reader: CaptureReader, { filter: query, range }: RowChoice): Promise<number[]> {
   const filter = new RowFilter(reader, parseFilter(query));
-  await inSlices(() => filter.advance());
+  await inSlices(() => {
+    report('Finding the rows', filter.progress);
+    return filter.advance();
+  });
   if (filter.count === 0) throw new Error('No row matches the filter, so there is nothing to keep.');
   const ends = range?.map((row) => filter.positionOf(row)) ?? [0, filter.count - 1];
   const [first, last] = [Math.min(...ends), Math.max(...ends)];
@@ -22,9 +26,11 @@ async function chosenRows(reader: CaptureReader, { filter: query, range }: RowCh
   return Array.from({ length: last - first + 1 }, (_, index) => filter.at(first + index));
 }
 
-function* bytesOf({ file }: CaptureReader, start: number, end: number): Generator<Buffer> {
-  for (let offset = start; offset < end; offset += CHUNK_BYTES)
+function* bytesOf({ file, offset: indexed }: CaptureReader, start: number, end: number): Generator<Buffer> {
+  for (let offset = start; offset < end; offset += CHUNK_BYTES) {
+    report('Copying', offset / indexed);
     yield file.read({ offset, length: Math.min(CHUNK_BYTES, end - offset) });
+  }
 }
 
 /** Neighbouring lines are read as one. */
@@ -59,8 +65,9 @@ export async function trim(source: string, choice: RowChoice, name: string, dest
   // An open view could grow, or be closed, between two slices.
   const reader = new CaptureReader(source);
   try {
-    await inSlices(() => reader.advance());
-    await writeWhole(destination, trimmed(reader, new KeptRows(reader, await chosenRows(reader, choice)), name));
+    await readToEnd(() => reader);
+    const kept = new KeptRows(reader, await chosenRows(reader, choice));
+    await writeWhole(destination, trimmed(reader, kept, name), throwIfCancelled);
   } finally {
     reader.file.close();
   }

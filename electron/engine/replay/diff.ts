@@ -10,6 +10,9 @@ import type { Comparison } from './comparison.ts';
 import { paramsOf } from './prepare.ts';
 import type { Script, Step } from './script.ts';
 
+/** Comparing a step takes about this many times as long as naming it. */
+const COMPARING_COST = 4;
+
 function groupBy(steps: Step[], keyOf: (step: Step) => string): Map<string, Step[]> {
   const groups = new Map<string, Step[]>();
   // Reversed, so that the earliest is taken from the end.
@@ -27,15 +30,25 @@ function meaningOf(params: string | undefined): string {
 const nameOf = (script: Script, step: Step): string =>
   step.kind === 'handshake' ? 'handshake' : labelOf(script.nameOf(step));
 
-/** Yields after each step, so that a caller can do other work between them. */
-export function* diffCaptures(comparison: Comparison): Generator<void> {
+/** Yields how far it is after each step, so that a caller can do other work between them. */
+export function* diffCaptures(comparison: Comparison): Generator<number> {
   const { before, after, steps } = comparison;
   const keyOf = (script: Script, step: Step, params: string | undefined): string =>
     step.kind === 'call' ? `${script.nameOf(step).method} ${meaningOf(params)}` : nameOf(script, step);
   const others = after.steps();
-  const keys = new Map(others.map((step) => [step, keyOf(after, step, paramsOf(after, step))]));
+  const total = others.length + steps.length * (1 + COMPARING_COST);
+  let done = 0;
+  const keys = new Map<Step, string>();
+  for (const step of others) {
+    keys.set(step, keyOf(after, step, paramsOf(after, step)));
+    yield ++done / total;
+  }
+  const wanted = new Set<string>();
+  for (const step of steps) {
+    wanted.add(keyOf(before, step, paramsOf(before, step)));
+    yield ++done / total;
+  }
   const exact = groupBy(others, (step) => keys.get(step)!);
-  const wanted = new Set(steps.map((step) => keyOf(before, step, paramsOf(before, step))));
   const similar = groupBy(
     others.filter((step) => !wanted.has(keys.get(step)!)),
     (step) => nameOf(after, step),
@@ -81,7 +94,7 @@ export function* diffCaptures(comparison: Comparison): Generator<void> {
       );
       Object.assign(outcome, { verdict: 'changed', reason: 'The requests differ.' });
     }
-    yield;
+    yield (done += COMPARING_COST) / total;
   }
   for (const other of others) {
     if (paired.has(other) || (other.kind !== 'call' && latest.has(keys.get(other)!))) continue;

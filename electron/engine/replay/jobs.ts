@@ -1,8 +1,9 @@
 import type { StepDetail, StepPage, StepQuery } from '../../../shared/api/replay.ts';
 import { asJUnit } from '../../../shared/replay/report.ts';
+import { asWork, readToEnd, report } from '../documents/work.ts';
 import { collectIfWorthwhile } from '../garbage.ts';
+import { isSliceOver, pause } from '../transfer/pace.ts';
 import type { OpenViews } from '../view/open-views.ts';
-import { inSlices } from '../view/time-slices.ts';
 import { type Choice, Comparison, type PlannedStep } from './comparison.ts';
 import { diffCaptures } from './diff.ts';
 import { baselineProblem, reported } from './reported.ts';
@@ -14,6 +15,7 @@ import type { Referee } from './step-sender.ts';
 export interface ReplayJobs {
   replaySteps(path: string, query: StepQuery, start: number, count: number): StepPage;
   replayStep(path: string, index: number, ignored: string[]): StepDetail | null;
+  /** `capture` is where the run will be recorded, and need not exist yet. */
   planReplay(path: string, capture: string, choice: Choice): Promise<PlannedStep[]>;
   referee(path: string, name: keyof Referee, args: unknown[]): unknown;
   diffCaptures(path: string, other: string): Promise<void>;
@@ -44,16 +46,20 @@ export function replayJobs(views: OpenViews): ReplayJobs {
     forgetting.refresh();
     return preview.list;
   };
-  const begin = async (path: string, capture: string): Promise<Comparison> => {
-    for (const file of [path, capture]) await inSlices(() => views.get(file).reader.advance());
-    const comparison = new Comparison(scriptOf(path), scriptOf(capture));
-    runs.set(path, { list: new StepList(comparison), capture });
-    return comparison;
-  };
+  const read = (path: string): Promise<void> => readToEnd(() => views.get(path).reader);
   return {
     replaySteps: (path, ...args) => listOf(path).page(...args),
     replayStep: (path, ...args) => listOf(path).detail(...args),
-    planReplay: async (path, capture, choice) => (await begin(path, capture)).plan(choice),
+    planReplay: (path, capture, choice) =>
+      asWork('replay', path, async () => {
+        await read(path);
+        const comparison = new Comparison(scriptOf(path), scriptOf(capture));
+        const plan = comparison.plan(choice);
+        if (plan.length === 0) throw new Error('No step is chosen. Tick one, or change the filter.');
+        await pause();
+        runs.set(path, { list: new StepList(comparison), capture });
+        return plan;
+      }),
     referee(path, name, args) {
       const run = runs.get(path);
       if (!run) throw new Error('The replay was cleared.');
@@ -61,10 +67,17 @@ export function replayJobs(views: OpenViews): ReplayJobs {
       views.whole(run.capture);
       return (run.list.comparison[name] as (...args: unknown[]) => unknown)(...args);
     },
-    async diffCaptures(path, other) {
-      const steps = diffCaptures(await begin(path, other));
-      await inSlices(() => !steps.next().done);
-    },
+    diffCaptures: (path, other) =>
+      asWork('diff', path, async () => {
+        await read(path);
+        await read(other);
+        const comparison = new Comparison(scriptOf(path), scriptOf(other));
+        for (const fraction of diffCaptures(comparison)) {
+          report('Comparing', fraction);
+          if (isSliceOver()) await pause();
+        }
+        runs.set(path, { list: new StepList(comparison), capture: other });
+      }),
     baselineProblem: (path) => baselineProblem(listOf(path).comparison),
     replayReport: (path, name, ignored) => asJUnit(reported(listOf(path).comparison, ignored), 'tapline replay', name),
     clearReplay: (path) => void runs.delete(path),

@@ -4,11 +4,11 @@ import { messageOf } from '../../../shared/format.ts';
 import { elicitResult } from '../../../shared/protocol/asks.ts';
 import type { Background } from '../background.ts';
 import { CaptureFile } from '../capture/capture-file.ts';
-import { newCapturePath } from '../capture/library.ts';
 import { Recorder } from '../capture/recorder.ts';
 import { Connection } from '../client/connection.ts';
 import type { ManagedServer } from '../servers/managed-server.ts';
 import { aborted } from '../waiting.ts';
+import type { PlannedStep } from './comparison.ts';
 import { type ReplayOptions, Runner } from './runner.ts';
 import type { Referee } from './step-sender.ts';
 
@@ -31,24 +31,22 @@ export class WindowReplay {
 
   constructor(
     private readonly path: string,
-    name: string,
+    { name, capture, plan }: { name: string; capture: string; plan: PlannedStep[] },
     private readonly server: ManagedServer,
     private readonly request: ReplayRequest,
     private readonly host: ReplayHost,
   ) {
-    server.checkStartable();
     const { background } = host;
-    const capture = newCapturePath(name);
     const file = new CaptureFile(
       capture,
       { name, target: server.record.saved.settings.target },
       { grew: () => void background.worker.refresh(capture), stopped: (problem) => void this.stop(problem) },
     );
     this.recorder = new Recorder(server.record.masker, file, (line, secrets) => background.digest(line, secrets));
-    this.status = { state: 'running', capture, isDiff: false, done: 0, total: 0 };
+    this.status = { state: 'running', capture, isDiff: false, done: 0, total: plan.length };
     this.isStepping = request.pace === 'step';
     host.recorded(capture);
-    this.ended = this.run();
+    this.ended = this.run(plan);
   }
 
   /** Lets one more step go, or all the rest. */
@@ -69,7 +67,7 @@ export class WindowReplay {
     this.host.progressed();
   }
 
-  private async run(): Promise<void> {
+  private async run(plan: PlannedStep[]): Promise<void> {
     const { path, request, recorder, server, status, host } = this;
     const { signal } = this.stopping;
     const referee = new Proxy({} as Referee, {
@@ -79,9 +77,6 @@ export class WindowReplay {
           host.background.worker.referee(path, name, args),
     });
     try {
-      const plan = await host.background.worker.planReplay(path, status.capture, request);
-      if (plan.length === 0) throw new Error('No step is chosen.');
-      this.update({ total: plan.length });
       const runner = new Runner(plan, request.pace, {
         referee,
         recorder,
@@ -100,7 +95,7 @@ export class WindowReplay {
     await this.connection?.close('The replay is done.');
     await recorder.close();
     host.recorded(status.capture);
-    this.update({ state: status.done < status.total || status.total === 0 ? 'stopped' : 'done' });
+    this.update({ state: status.done < status.total ? 'stopped' : 'done' });
   }
 
   private async turn(): Promise<void> {

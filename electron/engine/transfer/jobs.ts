@@ -1,4 +1,5 @@
 import type { ExportReport, ExportRequest } from '../../../shared/transfer/formats.ts';
+import { asWork } from '../documents/work.ts';
 import type { OpenViews } from '../view/open-views.ts';
 import type { Destination } from './export/export-capture.ts';
 
@@ -12,15 +13,20 @@ export interface TransferJobs {
 
 export function transferJobs(_views: OpenViews): TransferJobs {
   return {
-    importFile: async (file) => (await import('./import/import-file.ts')).importToLibrary(file),
-    exportCapture: async (...args) => (await import('./export/export-capture.ts')).exportToFile(...args),
-    async captureDiagram(capture, filter) {
-      const { exportCapture } = await import('./export/export-capture.ts');
-      let text = '';
-      const report = await exportCapture({ capture, format: 'mermaid', filter }, async (batches) => {
-        for await (const batch of batches) text += batch;
-      });
-      return { ...report, text };
-    },
+    importFile: (file) =>
+      asWork('import', file, async () => (await import('./import/import-file.ts')).importToLibrary(file)),
+    exportCapture: (request, destination) =>
+      asWork('export', request.capture, async () =>
+        (await import('./export/export-capture.ts')).exportToFile(request, destination),
+      ),
+    captureDiagram: (capture, filter) =>
+      asWork('export', capture, async () => {
+        const { exportCapture } = await import('./export/export-capture.ts');
+        let text = '';
+        const report = await exportCapture({ capture, format: 'mermaid', filter }, async (batches) => {
+          for await (const batch of batches) text += batch;
+        });
+        return { ...report, text };
+      }),
   };
 }

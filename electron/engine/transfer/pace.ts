@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { throwIfCancelled } from '../documents/work.ts';
 import { SLICE_MS } from '../view/time-slices.ts';
 
 let deadline = 0;
@@ -8,6 +9,7 @@ export const isSliceOver = (): boolean => performance.now() > deadline;
 
 export async function pause(): Promise<void> {
   await setImmediate();
+  throwIfCancelled();
   deadline = performance.now() + SLICE_MS;
 }
 

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
+import type { CaptureRecord } from '../../../../shared/capture/record.ts';
 import type { ExportFormat, ExportReport, ExportRequest } from '../../../../shared/transfer/formats.ts';
 import { writeWhole } from '../../capture/whole-file.ts';
+import { readToEnd, report, throwIfCancelled } from '../../documents/work.ts';
 import { UsageError } from '../../failure.ts';
 import { inBatches } from '../pace.ts';
 import { asCapture } from './capture.ts';
@@ -17,16 +19,41 @@ export interface Destination {
   replaces?: boolean;
 }
 
+/** Each pass goes through the records in order, so the one in hand tells how far it is. */
+class ReportedSelection extends Selection {
+  private stage = 'Looking for secrets';
+
+  override record(entry: number): CaptureRecord {
+    this.reached(entry);
+    return super.record(entry);
+  }
+
+  *written(format: ExportFormat): Generator<string> {
+    this.stage = 'Writing';
+    let lines = 0;
+    for (const piece of EXPORTERS[format](this)) {
+      // A capture is copied a line at a time, without asking for its records.
+      if (format === 'capture') this.reached(lines++);
+      yield piece;
+    }
+  }
+
+  private reached(entry: number): void {
+    report(this.stage, entry / this.reader.timeline.entries.count);
+  }
+}
+
 export async function exportCapture(
   { capture, format, filter }: ExportRequest,
   write: (batches: AsyncIterable<string>) => Promise<void>,
 ): Promise<ExportReport> {
-  const selection = new Selection(capture);
+  const selection = new ReportedSelection(capture);
   try {
+    await readToEnd(() => selection.reader);
     await selection.prepare(filter);
     if (selection.rowCount === 0 && filter.trim())
       throw new UsageError('No row matches the filter, so there is nothing to export.');
-    await write(inBatches(EXPORTERS[format](selection)));
+    await write(inBatches(selection.written(format)));
     return { rows: selection.rowCount, masked: selection.scanner.masked, notes: selection.notes };
   } finally {
     selection.reader.file.close();
@@ -35,6 +62,7 @@ export async function exportCapture(
 
 export async function exportToFile(request: ExportRequest, { file, replaces }: Destination): Promise<ExportReport> {
   const check = (): void => {
+    throwIfCancelled();
     if (!fs.existsSync(file)) return;
     if (fs.realpathSync.native(file) === fs.realpathSync.native(request.capture))
       throw new UsageError(`${file} is the capture itself. Choose another name.`);

@@ -3,13 +3,14 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { CAPTURE_EXTENSION, type CaptureHeader, FORMAT_VERSION } from '../../../../shared/capture/record.ts';
-import { formatBytes, formatCount } from '../../../../shared/format.ts';
+import { formatBytes, formatCount, plural } from '../../../../shared/format.ts';
 import { MAX_CAPTURE_BYTES } from '../../../../shared/limits.ts';
 import { SecretScanner } from '../../../../shared/secrets/scanner.ts';
 import { describeMasked } from '../../../../shared/transfer/formats.ts';
 import { toMicroseconds } from '../../../../shared/transfer/instants.ts';
 import { writeWhole } from '../../capture/whole-file.ts';
 import { dataFolder, ensureFolder } from '../../data-folder.ts';
+import { report, throwIfCancelled } from '../../documents/work.ts';
 import { UsageError } from '../../failure.ts';
 import { maskRecord } from '../mask-record.ts';
 import { inBatches, isSliceOver, pause } from '../pace.ts';
@@ -36,11 +37,13 @@ function sentencesOf(
   ];
 }
 
-function* recordLines({ records }: Reading, start: number, scanner: SecretScanner): Generator<string> {
+function* recordLines({ records }: Reading, total: number, start: number, scanner: SecretScanner): Generator<string> {
+  let done = 0;
   let t = 0;
   let conn = 1;
   let bytes = 0;
   for (const record of records) {
+    report('Writing the capture', done++ / total);
     if (!Number.isNaN(record.t)) t = toMicroseconds(record.t - start);
     conn = record.conn ?? conn;
     const line = `${JSON.stringify({ ...maskRecord(record, scanner), t, conn })}\n`;
@@ -57,11 +60,15 @@ async function convert(file: SourceFile, capture: string): Promise<string[]> {
   const { findings, records } = read();
   let earliest = Infinity;
   let hasTraffic = false;
+  let count = 0;
   for (const record of records) {
     if (record.t < earliest) earliest = record.t;
     hasTraffic ||= (record.event as string) !== 'unreadable';
     maskRecord(record, scanner);
-    if (isSliceOver()) await pause();
+    count++;
+    if (!isSliceOver()) continue;
+    report(`Read ${plural(count, 'record')}`);
+    await pause();
   }
   if (findings.target) scanner.target(findings.target);
   const problems = sentencesOf(file, format, findings, []).filter(
@@ -83,9 +90,9 @@ async function convert(file: SourceFile, capture: string): Promise<string[]> {
   };
   function* lines(): Generator<string> {
     yield `${JSON.stringify(header)}\n${JSON.stringify(eventAt(0, undefined, 'import', sentences.join(' ')))}\n`;
-    yield* recordLines(read(), start, scanner);
+    yield* recordLines(read(), count, start, scanner);
   }
-  await writeWhole(capture, inBatches(lines()));
+  await writeWhole(capture, inBatches(lines()), throwIfCancelled);
   return sentences;
 }
 
