@@ -80,8 +80,9 @@ test('tap a server in a config, launch it as a host with no PATH, and undo after
 
   expect([fs.lstatSync(link).isSymbolicLink(), fs.statSync(real).mode & 0o777]).toEqual([true, 0o640]);
   const backups = path.join(home, 'backups');
-  const backup = path.join(backups, fs.readdirSync(backups).toSorted()[0]!);
-  expect([read(backup), fs.statSync(backup).mode & 0o777]).toEqual([edited, 0o600]);
+  expect(filesUnder(backups).map((note) => JSON.parse(read(note)))).toEqual([
+    { file: link, shape: { args: [], env: {} } },
+  ]);
   const seen = await asHost(parseJsonc(read(link).slice(1)).mcpServers.notes, scratch, launchSeenBy);
   expect(seen).toMatchObject({ args: ['a b', '--'], env: { API_TOKEN: TOKEN, PATH: '' } });
   expect(seen.env).not.toHaveProperty('ELECTRON_RUN_AS_NODE');

@@ -42,8 +42,8 @@ export function TapPreview({
       ))}
       <div className="line">
         <p className="dim small prose grow">
-          Every comment stays, as does the rest of the file. Their text is hidden here, as it may hold a secret. Until
-          you undo this, a backup that only you can read is kept at {edit.backup}
+          Every comment stays, as does the rest of the file. Their text is hidden here, as it may hold a secret. Undo
+          takes out only what is added here.
         </p>
         <button type="button" className="button primary" disabled={isBusy} onClick={tap}>
           Make this edit

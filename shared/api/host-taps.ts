@@ -26,7 +26,6 @@ export interface TapEdit {
   lines: DiffLine[];
   /** Stands for the file as it was when this was shown. */
   revision: string;
-  backup: string;
   notes: string[];
 }
 

@@ -12,9 +12,9 @@ import type { JsonObject } from '../../../shared/json/value.ts';
 import { concealTarget } from '../../../shared/secrets/conceal.ts';
 import { keepRuntime, runtimeCopy } from '../install/runtime.ts';
 import { findConfigFiles, loadConfig, projectOf } from '../servers/configs.ts';
-import { backupOf, dropBackup, keepBackup, tappedFiles } from './backups.ts';
 import { ConfigFile } from './config-file.ts';
 import { tapLaunch } from './tap-launch.ts';
+import { dropNote, keepNote, notedShape, oldCopyOf, tappedFiles } from './tap-notes.ts';
 
 /** An entry of a config, and the folder that Tapline was started in. */
 export interface EntryPlace {
@@ -95,7 +95,6 @@ export function previewTap({ file, name, folder }: EntryPlace): TapEdit {
   return {
     lines: editDiff(before.written(name), tapped(before, name).written(name)),
     revision: before.revision,
-    backup: backupOf(file, before.written(name).at),
     notes: notes.filter((note): note is string => Boolean(note)),
   };
 }
@@ -105,22 +104,22 @@ export async function applyTap({ file, name, folder }: EntryPlace, revision: str
   const before = ConfigFile.read(file, folder);
   if (before.revision !== revision) throw before.changedError();
   const after = tapped(before, name);
-  const { at } = before.written(name);
-  keepBackup(file, at, before.text);
+  const { at, entry } = before.written(name);
+  keepNote(file, at, entry);
   try {
     before.replaceWith(after);
   } catch (error) {
-    dropBackup(file, at);
+    dropNote(file, at);
     throw error;
   }
 }
 
-function originalOf({ file, name, folder }: EntryPlace, at: string[]): JsonObject | undefined {
+function originalOf({ file, name, folder }: EntryPlace, at: string[]): JsonObject {
   try {
-    return ConfigFile.read(file, folder, backupOf(file, at)).written(name).entry;
+    return ConfigFile.read(file, folder, oldCopyOf(file, at)).written(name).entry;
   } catch {
-    // The entry itself holds all that an undo needs.
-    return undefined;
+    // Only a tap of release 0.1.0 has a copy.
+    return notedShape(file, at);
   }
 }
 
@@ -128,5 +127,5 @@ export function undoTap(place: EntryPlace): void {
   const before = ConfigFile.read(place.file, place.folder);
   const entry = before.written(place.name);
   before.replaceWith(checked(before, withTapUndone(entry, originalOf(place, entry.at))));
-  dropBackup(place.file, entry.at);
+  dropNote(place.file, entry.at);
 }
