@@ -1,5 +1,5 @@
 /** What the user can do from more than one place. */
-import type { ServerEntry } from '../shared/api.ts';
+import { type AppState, type CaptureEntry, type ServerEntry, TRASH_DAYS, type TrashEntry } from '../shared/api.ts';
 import { checkedLink } from '../shared/links.ts';
 import { api } from './api.ts';
 import { attempt, openDialog, select, useStore, showToast } from './store.ts';
@@ -38,6 +38,39 @@ export async function openLink(url: string): Promise<void> {
 
 export const isRunning = ({ state }: ServerEntry): boolean => state === 'starting' || state === 'ready';
 
+export const copyText = (text: string | Promise<string>): void =>
+  attempt(Promise.resolve(text).then((whole) => navigator.clipboard.writeText(whole)));
+
+export const endedCaptures = ({ captures, servers, taps }: AppState): CaptureEntry[] =>
+  captures.filter(
+    ({ path }) =>
+      !servers.some((server) => isRunning(server) && server.capture === path) &&
+      !taps.some(({ capture }) => capture === path),
+  );
+
+export async function restore(id: string): Promise<void> {
+  select(await api.restore(id));
+  showToast(undefined);
+}
+
+export function offerUndo({ id, label }: TrashEntry): void {
+  showToast({
+    text: `Moved ${label} to the trash, which is kept for ${TRASH_DAYS} days.`,
+    undo: () => attempt(restore(id)),
+  });
+}
+
+export const removeServer = (id: string): Promise<void> => api.removeServer(id).then(offerUndo);
+
+export async function deleteCapture(path: string): Promise<void> {
+  const { servers } = useStore.getState().app;
+  const failed = servers.find(({ capture, state }) => capture === path && state === 'failed');
+  // It holds its capture open, for a restart.
+  if (failed) await api.stopServer(failed.id);
+  const entry = await api.deleteCaptures([path]);
+  if (entry) offerUndo(entry);
+}
+
 export function serverActions(server: ServerEntry): MenuAction[] {
   const { id, state } = server;
   return [
@@ -47,7 +80,7 @@ export function serverActions(server: ServerEntry): MenuAction[] {
     ['Edit…', () => openDialog({ kind: 'server', id })],
     ['Watch files…', () => openDialog({ kind: 'watch', id })],
     ['Copy for a host…', () => openDialog({ kind: 'export', id })],
-    ['Remove…', () => openDialog({ kind: 'remove', id })],
+    ['Remove', () => attempt(removeServer(id))],
   ];
 }
 

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { api } from './api.ts';
 import { DropZone } from './documents/drop-zone.tsx';
 import { ImportProgress } from './documents/work-progress.tsx';
@@ -6,22 +6,16 @@ import { Welcome } from './servers/welcome.tsx';
 import { SessionView } from './session/session-view.tsx';
 import { type Session, useSelected } from './session/session.ts';
 import { StatusBar } from './session/status-bar.tsx';
+import { useCommands } from './shortcuts/use-commands.ts';
 import { Sidebar } from './sidebar/sidebar.tsx';
-import { openDialog, useStore } from './store.ts';
+import { useStore } from './store.ts';
 import { Toast } from './toast.tsx';
 import { ErrorBoundary } from './ui/error-boundary.tsx';
-import { isShortcut } from './ui/keys.ts';
 import { Split } from './ui/split.tsx';
 import { useLiveQuery } from './use-query.ts';
 
 /** Loaded just after the first paint: on first use, what is typed right after a shortcut would be lost. */
 const Dialogs = lazy(async () => ({ default: (await import('./dialogs.tsx')).Dialogs }));
-
-function openPaletteOnShortcut(event: KeyboardEvent): void {
-  if (!isShortcut(event, 'k') || useStore.getState().dialog) return;
-  event.preventDefault();
-  openDialog({ kind: 'palette' });
-}
 
 export function App(): ReactNode {
   const selected = useSelected();
@@ -37,10 +31,7 @@ export function App(): ReactNode {
   const overview = answer.value?.path === path ? answer.value.overview : undefined;
   const session: Session | undefined = selected?.path && overview ? { ...selected, path, overview } : undefined;
 
-  useEffect(() => {
-    addEventListener('keydown', openPaletteOnShortcut, true);
-    return () => removeEventListener('keydown', openPaletteOnShortcut, true);
-  }, []);
+  useCommands(selected, session);
 
   const main = (
     <main className="pane">
@@ -60,7 +51,7 @@ export function App(): ReactNode {
       />
       <StatusBar session={session} />
       <Suspense>
-        <Dialogs dialog={dialog} session={session} />
+        <Dialogs dialog={dialog} selected={selected} session={session} />
       </Suspense>
       <DropZone />
       <ImportProgress />

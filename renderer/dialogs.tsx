@@ -11,13 +11,24 @@ import { MockDialog } from './mocks/mock-dialog.tsx';
 import { Palette } from './palette/palette.tsx';
 import { ServerDialog } from './servers/server-dialog.tsx';
 import { RemoveServerDialog, SecretsDialog } from './servers/small-dialogs.tsx';
-import type { Session } from './session/session.ts';
+import type { Selected, Session } from './session/session.ts';
+import { AboutDialog, ShortcutsDialog } from './shortcuts/help-dialogs.tsx';
 import { CleanUpDialog, DeleteCaptureDialog, OpenCaptureDialog } from './sidebar/capture-dialogs.tsx';
+import { TrashDialog } from './sidebar/trash-dialog.tsx';
 import { type OpenDialog, useStore } from './store.ts';
 import { ListenDialog } from './taps/listen-dialog.tsx';
+import { NoteDialog } from './timeline/row-menu.tsx';
 import { ExportCaptureDialog } from './transfer/export-capture-dialog.tsx';
 
-export function Dialogs({ dialog, session }: { dialog?: OpenDialog; session?: Session }): ReactNode {
+export function Dialogs({
+  dialog,
+  selected,
+  session,
+}: {
+  dialog?: OpenDialog;
+  selected?: Selected;
+  session?: Session;
+}): ReactNode {
   const server = useStore(({ app }) => app.servers.find(({ id }) => dialog && 'id' in dialog && id === dialog.id));
   switch (dialog?.kind) {
     case undefined:
@@ -58,7 +69,15 @@ export function Dialogs({ dialog, session }: { dialog?: OpenDialog; session?: Se
       return <CleanUpDialog />;
     case 'open':
       return <OpenCaptureDialog />;
+    case 'note':
+      return <NoteDialog path={dialog.path} row={dialog.row} note={dialog.note} />;
+    case 'trash':
+      return <TrashDialog />;
+    case 'shortcuts':
+      return <ShortcutsDialog />;
+    case 'about':
+      return <AboutDialog />;
     default:
-      return <Palette session={session} />;
+      return <Palette selected={selected} session={session} />;
   }
 }

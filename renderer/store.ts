@@ -5,20 +5,11 @@ import { CANCELLED, type Work } from '../shared/api/work.ts';
 import { messageOf } from '../shared/format.ts';
 import { tryParse } from '../shared/json/value.ts';
 import type { ServerSettings } from '../shared/servers/settings.ts';
+import type { TAB_COMMANDS } from '../shared/shortcuts.ts';
 import { api, bridge } from './api.ts';
 
 export type CatalogTab = 'tools' | 'resources' | 'prompts';
-export type Tab =
-  | 'timeline'
-  | CatalogTab
-  | 'check'
-  | 'replay'
-  | 'stats'
-  | 'host'
-  | 'compose'
-  | 'probe'
-  | 'load'
-  | 'agent';
+export type Tab = keyof typeof TAB_COMMANDS;
 
 /** The choices made for one server or capture: with each catalog tab, the entry that is open. */
 export interface Place extends Partial<Record<CatalogTab, string>> {
@@ -52,8 +43,9 @@ export type OpenDialog =
   | { kind: 'secrets' | 'remove' | 'approve' | 'export' | 'watch'; id: string }
   | { kind: 'save-call'; id: string; tool: string; json: string }
   | { kind: 'delete' | 'rename' | 'trim' | 'export-capture' | 'mock'; path: string }
+  | { kind: 'note'; path: string; row: number; note?: string }
   | { kind: 'listen'; url?: string }
-  | { kind: 'cleanup' | 'open' | 'import' | 'palette' | 'search' | 'host-tap' };
+  | { kind: 'cleanup' | 'open' | 'import' | 'palette' | 'search' | 'host-tap' | 'trash' | 'shortcuts' | 'about' };
 
 interface Store {
   app: AppState;
@@ -66,6 +58,7 @@ interface Store {
   jobVersions: Partial<Record<Job, number>>;
   work?: Work[];
   unrecorded?: Extract<AppEvent, { type: 'unrecorded' }>;
+  menuChoice?: Extract<AppEvent, { type: 'command' }>;
   dialog?: OpenDialog;
   toast?: { text: string; isNews?: boolean; undo?(): void };
 }
@@ -135,6 +128,12 @@ export const closeDialog = (): void => set({ dialog: undefined });
 export const showToast = (toast: Store['toast']): void => set({ toast });
 export const showProblem = (text: string): void => showToast({ text, isNews: text === CANCELLED });
 
+export function undoToast(): void {
+  const { toast } = get();
+  showToast(undefined);
+  toast?.undo?.();
+}
+
 /** Runs an action whose failure has no better place to be shown. */
 export function attempt(action: Promise<unknown>): void {
   action.catch((error: unknown) => showProblem(messageOf(error)));
@@ -154,6 +153,7 @@ function receive(event: AppEvent): void {
     set(({ jobVersions: old }) => ({ jobVersions: { ...old, [event.job]: (old[event.job] ?? 0) + 1 } }));
   else if (event.type === 'work') set({ work: event.work });
   else if (event.type === 'request') attempt(takeRequest());
+  else if (event.type === 'command') set({ menuChoice: event });
   else if (event.type === 'problem') showProblem(event.text);
   else set({ unrecorded: event });
 }

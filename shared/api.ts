@@ -1,7 +1,7 @@
+/** The contract between the engine and the renderer. Electron's IPC and `--browser` both carry it. */
 import type { AgentCommands } from './api/agent.ts';
 import type { McpAppCommands } from './api/apps.ts';
 import type { BreakpointCommands } from './api/breakpoints.ts';
-/** The contract between the engine and the renderer. Electron's IPC and `--browser` both carry it. */
 import type { DocumentCommands } from './api/documents.ts';
 import type { HostTapCommands } from './api/host-taps.ts';
 import type { LoadCommands } from './api/load.ts';
@@ -20,6 +20,7 @@ import type { Level } from './rules/rule.ts';
 import type { Violation } from './schema/validate.ts';
 import type { SavedCall } from './servers/saved-calls.ts';
 import type { ServerSettings, Target } from './servers/settings.ts';
+import type { CommandId, DesktopCommandId } from './shortcuts.ts';
 import type { ApiFormat } from './targets/export.ts';
 import type { TargetId } from './targets/ids.ts';
 
@@ -93,6 +94,16 @@ export interface CaptureEntry {
   external: boolean;
 }
 
+/** What was deleted in one go. */
+export interface TrashEntry {
+  id: string;
+  label: string;
+  at: number;
+  bytes: number;
+}
+
+export const TRASH_DAYS = 7;
+
 export type Selection = { kind: 'welcome' } | { kind: 'server'; id: string } | { kind: 'capture'; path: string };
 
 export interface AppState {
@@ -100,12 +111,15 @@ export interface AppState {
   taps: TapEntry[];
   mocks: MockEntry[];
   captures: CaptureEntry[];
+  /** Newest first. */
+  trash: TrashEntry[];
   /** Stored files that could not be read. They are left as they are. */
   storageProblems: string[];
   hasKeychain: boolean;
   canPickFiles: boolean;
   windows: boolean;
   defaultFolder: string;
+  version: string;
 }
 
 export type Job = 'replay' | 'probe' | 'load' | 'agent' | 'breakpoints';
@@ -118,6 +132,8 @@ export type AppEvent =
   | { type: 'work'; work: Work[] }
   /** Files or a command were given to the app from outside. `takeRequest` has them. */
   | { type: 'request' }
+  /** It was chosen in a native menu. */
+  | { type: 'command'; id: CommandId }
   | { type: 'problem'; text: string }
   /** A reply that came while recording was off, and so is in no capture. */
   | { type: 'unrecorded'; server: string; method: string; text: string };
@@ -186,7 +202,13 @@ export interface AppCommands {
   openLink(url: string): void;
   /** Returns its full path. */
   openCapture(path: string): string;
-  deleteCaptures(paths: string[]): void;
+  /** Into the trash. A file from elsewhere only leaves the list. Null if nothing went there. */
+  deleteCaptures(paths: string[]): TrashEntry | null;
+  /** For good, which works on a full disk too. */
+  eraseCaptures(paths: string[]): void;
+  /** Returns what came back. */
+  restore(id: string): Selection;
+  emptyTrash(ids: string[]): void;
   /** Puts `tapline` on PATH, and says where. */
   installCommand(): string;
   /** The JSON Schema of each method's params. */
@@ -203,7 +225,7 @@ export interface ServerCommands {
   updateServer(id: string, settings: ServerSettings): void;
   approveServer(id: string): void;
   provideSecrets(id: string, secrets: Record<string, string>): void;
-  removeServer(id: string): void;
+  removeServer(id: string): TrashEntry;
   /** Starts the server, or restarts it within the same capture. */
   startServer(id: string): void;
   stopServer(id: string): void;
@@ -316,4 +338,9 @@ export interface Bridge {
   subscribe(listener: (event: AppEvent) => void): void;
   /** Of a dropped `File`; empty if it is not on disk. A browser does not tell. */
   pathOf?(file: object): string;
+  desktop?: {
+    run(id: DesktopCommandId): void;
+    /** The menus disable the other commands. */
+    enable(ids: CommandId[]): void;
+  };
 }

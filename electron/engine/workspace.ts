@@ -8,6 +8,7 @@ import type { Silence } from '../../shared/rules/findings.ts';
 import type { OpenRequest } from './arguments.ts';
 import { Background } from './background.ts';
 import { CaptureFile } from './capture/capture-file.ts';
+import { watchGrowth } from './capture/growth.ts';
 import { CaptureLibrary, newCapturePath } from './capture/library.ts';
 import { RunningMocks } from './mock/running-mocks.ts';
 import type { WindowReplay } from './replay/window-replay.ts';
@@ -17,6 +18,8 @@ import type { SavedServer } from './servers/store.ts';
 import type { Keychain } from './servers/vault.ts';
 import { LiveTaps } from './tap/live-taps.ts';
 import { needsImport } from './transfer/needs-import.ts';
+import { Deletions } from './trash/deletions.ts';
+import { VERSION } from './version.ts';
 
 export interface WorkspaceOptions {
   keychain?: Keychain;
@@ -39,6 +42,7 @@ export class Workspace {
   });
   readonly library = new CaptureLibrary();
   readonly servers: ServerList;
+  readonly deletions: Deletions;
   readonly taps = new LiveTaps({
     library: this.library,
     grew: (file) => void this.background.worker.refresh(file),
@@ -70,6 +74,14 @@ export class Workspace {
       storageProblem: (text) => this.storageProblems.add(text) && this.changed(),
       changed: () => this.changed(),
     });
+    this.deletions = new Deletions({
+      library: this.library,
+      servers: this.servers,
+      isRecording: (file) => this.isRecording(file),
+      release: (file) => this.background.worker.close(file),
+      changed: () => this.changed(),
+    });
+    this.beforeQuit.add(watchGrowth((file) => this.noticeGrowth(file)));
   }
 
   subscribe(listener: (event: AppEvent) => void): () => void {
@@ -142,11 +154,13 @@ export class Workspace {
       taps: this.taps.entries,
       mocks: this.mocks.entries,
       captures,
+      trash: this.deletions.entries,
       storageProblems: [...this.storageProblems],
       hasKeychain: keychain?.isAvailable() ?? false,
       canPickFiles: pickFile !== undefined,
       windows: process.platform === 'win32',
       defaultFolder,
+      version: VERSION,
     };
   }
 
@@ -191,6 +205,20 @@ export class Workspace {
       this.dueJobs.delete(job);
       this.emit({ type: 'progress', job });
     }, PROGRESS_PAUSE_MS);
+  }
+
+  private isRecording(file: string): boolean {
+    return [...this.servers.all.map(({ entry }) => entry), ...this.taps.entries].some(
+      ({ capture }) => capture === file,
+    );
+  }
+
+  /** The window's own servers and the taps tell of their records sooner. */
+  private noticeGrowth(file: string): void {
+    if (this.isRecording(file)) return;
+    this.library.update(file);
+    void this.background.worker.refresh(file);
+    this.changed();
   }
 
   private changedSoon(): void {

@@ -6,9 +6,11 @@ import { parseOpenRequest, splitAtCommand } from '../engine/arguments.ts';
 import { dataFolder, ensureFolder } from '../engine/data-folder.ts';
 import { loginPath } from '../engine/process/login-path.ts';
 import { Workspace } from '../engine/workspace.ts';
+import { desktopCommands } from './desktop-commands.ts';
 import { connectIpc } from './ipc.ts';
 import { keychain } from './keychain.ts';
 import { installMenu } from './menu.ts';
+import { Preferences } from './preferences.ts';
 import { registerScheme, serveRenderer } from './scheme.ts';
 import { createWindow } from './window.ts';
 
@@ -84,9 +86,11 @@ async function run(first: Launch): Promise<void> {
     return;
   }
   serveRenderer();
-  const window = createWindow();
-  connectIpc(window, workspace);
-  installMenu(() => workspace.open(async () => pickFile('capture').then((file) => (file ? { file } : undefined))));
+  const preferences = new Preferences();
+  const window = createWindow(preferences);
+  const commands = desktopCommands(window, preferences);
+  installMenu(commands, (id) => workspace.emit({ type: 'command', id }));
+  connectIpc(window, workspace, commands);
   app.on('second-instance', (_event, _argv, _cwd, second) => {
     open(second as Launch);
     if (window.isMinimized()) window.restore();

@@ -1,15 +1,28 @@
-import { app, BrowserWindow, nativeTheme } from 'electron';
+import { app, BrowserWindow, nativeTheme, screen } from 'electron';
 import { bundled } from '../engine/bundled.ts';
+import { placeOnScreen } from './placement.ts';
+import type { Preferences } from './preferences.ts';
 import { APP_URL } from './scheme.ts';
+import { offerTextMenu } from './text-menu.ts';
 
-export function createWindow(): BrowserWindow {
+function rememberPlace(window: BrowserWindow, preferences: Preferences): void {
+  const note = (): void => {
+    if (!window.isMinimized() && !window.isFullScreen())
+      preferences.change({ bounds: window.getNormalBounds(), isMaximized: window.isMaximized() });
+  };
+  window.on('resize', note).on('move', note).on('maximize', note).on('unmaximize', note);
+  window.on('close', () => preferences.save());
+}
+
+export function createWindow(preferences: Preferences): BrowserWindow {
+  const { bounds, isMaximized, theme } = preferences.values;
+  const areas = [screen.getPrimaryDisplay(), ...screen.getAllDisplays()].map(({ workArea }) => workArea);
+  nativeTheme.themeSource = theme;
   const window = new BrowserWindow({
     title: 'Tapline',
-    width: 1440,
-    height: 860,
+    ...placeOnScreen(bounds, areas),
     minWidth: 900,
     minHeight: 560,
-    autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#0f1115' : '#ffffff',
     // The spelling checker would download dictionaries.
     webPreferences: {
@@ -19,7 +32,11 @@ export function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  if (isMaximized) window.maximize();
+  rememberPlace(window, preferences);
+  offerTextMenu(window);
   const { webContents } = window;
+  webContents.on('did-navigate', () => webContents.setZoomFactor(preferences.values.zoom));
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.on('will-navigate', (event) => event.url !== webContents.getURL() && event.preventDefault());
   webContents.session.setPermissionRequestHandler((_contents, permission, grant, { isMainFrame }) =>

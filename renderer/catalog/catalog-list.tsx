@@ -1,9 +1,12 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { formatCount, oneLine, plural } from '../../shared/format.ts';
-import type { CatalogItem } from '../../shared/protocol/catalog.ts';
 import { useSummary } from '../check/use-check.ts';
+import { useSelected } from '../session/session.ts';
+import { ContextArea, type MenuAction } from '../ui/menu.tsx';
 import { Empty } from '../ui/note.tsx';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
+import type { ListedItem } from './editor-parts.tsx';
+import { entryActions } from './entry-menu.ts';
 
 const ITEM_HEIGHT = 52;
 
@@ -14,7 +17,7 @@ export function CatalogList({
   onChoose,
 }: {
   noun: string;
-  items: CatalogItem[];
+  items: ListedItem[];
   current: number;
   onChoose(index: number): void;
 }): ReactNode {
@@ -42,6 +45,13 @@ export function CatalogList({
   };
   const revealCurrent = useEffectEvent(() => list.current?.reveal(Math.max(0, matches.indexOf(current))));
   useEffect(() => revealCurrent(), [current, search]);
+  const path = useSelected()?.path;
+  const actionsAt = (target: HTMLElement): MenuAction[] => {
+    const index = Number(target.closest('[role=option]')?.id.split('-').at(-1));
+    if (!items[index] || !path) return [];
+    onChoose(index);
+    return entryActions(path, items[index]);
+  };
 
   return (
     <div className="pane">
@@ -63,57 +73,61 @@ export function CatalogList({
         />
       </div>
       {matches.length === 0 && <Empty title={`No ${noun} matches`} />}
-      <VirtualList
-        ref={list}
-        role="listbox"
-        aria-label={`${noun}s`}
-        aria-activedescendant={`${noun}-${current}`}
-        count={matches.length}
-        rowHeight={ITEM_HEIGHT}
-        onStep={step}
-      >
-        {(position) => {
-          const index = matches[position]!;
-          const { name, title, description, hint, icon, app, problems } = items[index]!;
-          const { worst = problems.length > 0 ? 'warning' : 'note', tokens } =
-            (noun === 'tool' && checked?.[index]?.name === name && checked?.[index]) || {};
-          const label = oneLine(name ?? `Entry ${index + 1}, with no name`, 200);
-          return (
-            // The list's own keys move the selection.
-            // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus
-            <div
-              key={index}
-              id={`${noun}-${index}`}
-              className="catalog-item"
-              role="option"
-              aria-label={label}
-              aria-selected={index === current}
-              onClick={() => onChoose(index)}
-            >
-              <div className="line">
-                {icon && <img className="icon" src={icon} alt="" />}
-                <span className="clipped">{label}</span>
-                {app !== undefined && (
-                  <span className="pill" title="It has an MCP App">
-                    App
-                  </span>
-                )}
-                {worst !== 'note' && (
-                  <span className={worst} title="It has findings">
-                    ▲
-                  </span>
-                )}
+      <ContextArea actionsAt={actionsAt}>
+        <VirtualList
+          ref={list}
+          role="listbox"
+          aria-label={`${noun}s`}
+          aria-activedescendant={`${noun}-${current}`}
+          count={matches.length}
+          rowHeight={ITEM_HEIGHT}
+          onStep={step}
+        >
+          {(position) => {
+            const index = matches[position]!;
+            const { name, title, description, hint, icon, app, problems } = items[index]!;
+            const { worst = problems.length > 0 ? 'warning' : 'note', tokens } =
+              (noun === 'tool' && checked?.[index]?.name === name && checked?.[index]) || {};
+            const label = oneLine(name ?? `Entry ${index + 1}, with no name`, 200);
+            return (
+              // The list's own keys move the selection.
+              // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus
+              <div
+                key={index}
+                id={`${noun}-${index}`}
+                className="catalog-item"
+                role="option"
+                aria-label={label}
+                aria-selected={index === current}
+                onClick={() => onChoose(index)}
+              >
+                <div className="line">
+                  {icon && <img className="icon" src={icon} alt="" />}
+                  <span className="clipped">{label}</span>
+                  {app !== undefined && (
+                    <span className="pill" title="It has an MCP App">
+                      App
+                    </span>
+                  )}
+                  {worst !== 'note' && (
+                    <span className={worst} title="It has findings">
+                      ▲
+                    </span>
+                  )}
+                </div>
+                <small className="dim clipped">
+                  {oneLine(
+                    [hint, tokens && `≈${formatCount(tokens)} tokens`, description ?? title]
+                      .filter(Boolean)
+                      .join(' · '),
+                    120,
+                  )}
+                </small>
               </div>
-              <small className="dim clipped">
-                {oneLine(
-                  [hint, tokens && `≈${formatCount(tokens)} tokens`, description ?? title].filter(Boolean).join(' · '),
-                  120,
-                )}
-              </small>
-            </div>
-          );
-        }}
-      </VirtualList>
+            );
+          }}
+        </VirtualList>
+      </ContextArea>
     </div>
   );
 }

@@ -1,16 +1,20 @@
 /** Everything that the palette can reach. */
 import type { AppState, ServerEntry } from '../../shared/api.ts';
 import { LISTS } from '../../shared/protocol/catalog.ts';
-import { captureActions, chooseCapture, installCommand, launchDemo, serverActions } from '../actions.ts';
+import { COMMANDS, idsOf } from '../../shared/shortcuts.ts';
+import { serverActions } from '../actions.ts';
 import { api } from '../api.ts';
 import { openSavedCall } from '../loop/saved-calls.tsx';
-import type { Session } from '../session/session.ts';
-import { attempt, type CatalogTab, openDialog, select, setPlace } from '../store.ts';
+import type { Selected, Session } from '../session/session.ts';
+import { availableCommands } from '../shortcuts/commands.ts';
+import { attempt, type CatalogTab, select, setPlace } from '../store.ts';
+import { keysFor } from '../ui/keys.ts';
 import { offeredActions } from './offered.ts';
 
 export interface Choice {
   label: string;
   hint?: string;
+  keys?: string;
   run(): void;
 }
 
@@ -53,49 +57,27 @@ export async function catalogChoices(servers: ServerEntry[], session: Session | 
   return groups;
 }
 
-export function appChoices({ servers, captures }: AppState, session: Session | undefined): Groups {
-  const ordered = servers.toSorted(
-    (a, b) => Number(b.id === session?.server?.id) - Number(a.id === session?.server?.id),
-  );
-  const tabs = [
-    'timeline',
-    'tools',
-    'resources',
-    'prompts',
-    'check',
-    'replay',
-    'stats',
-    ...(session?.server ? (['compose', 'probe', 'load', 'agent'] as const) : []),
-  ] as const;
+export function appChoices({ servers, captures }: AppState, selected?: Selected, session?: Session): Groups {
+  const available = availableCommands(selected, session);
+  const commands = idsOf(COMMANDS).flatMap((id) => {
+    const run = available[id];
+    return run && id !== 'palette' ? [{ label: COMMANDS[id].label, keys: keysFor(id), run }] : [];
+  });
   return {
+    Actions: [...offeredActions().map(([label, run]) => ({ label, run })), ...commands],
     Servers: servers.map(({ id, settings, state }) => ({
       label: settings.name,
       hint: state,
       run: () => select({ kind: 'server', id }),
     })),
-    Actions: [
-      ...offeredActions().map(([label, run]) => ({ label, run })),
-      ...(session ? tabs.map((tab) => ({ label: `Go to ${tab}`, run: () => setPlace({ tab }) })) : []),
-      { label: 'Add a server', run: () => select({ kind: 'welcome' }) },
-      { label: 'Import servers', run: () => openDialog({ kind: 'import' }) },
-      { label: 'Try the demo server', run: launchDemo },
-      { label: 'Open a capture', run: chooseCapture },
-      { label: 'Search all captures', run: () => openDialog({ kind: 'search' }) },
-      { label: 'Tap a server of a host', run: () => openDialog({ kind: 'host-tap' }) },
-      { label: 'Tap a URL', run: () => openDialog({ kind: 'listen' }) },
-      ...(session ? captureActions(session.path) : []).map(([label, run]) => ({
-        label: `Capture: ${label.replace('…', '')}`,
-        run,
-      })),
-      { label: 'Install the tapline command', run: installCommand },
-      { label: 'Clean up captures', run: () => openDialog({ kind: 'cleanup' }) },
-      ...ordered.flatMap((server) =>
+    'Other servers': servers
+      .filter(({ id }) => id !== selected?.server?.id)
+      .flatMap((server) =>
         serverActions(server).map(([label, run]) => ({
           label: `${label.replace('…', '')}: ${server.settings.name}`,
           run,
         })),
       ),
-    ],
     Captures: captures.map(({ path, name, started }) => ({
       label: name,
       hint: new Date(started).toLocaleString(),

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { ServerEntry } from '../../shared/api.ts';
+import { removeServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { closeDialog, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
@@ -45,10 +46,10 @@ export function RemoveServerDialog({ server }: { server: ServerEntry }): ReactNo
       title={`Remove ${server.settings.name}?`}
       action="Remove"
       danger
-      onSubmit={() => api.removeServer(server.id)}
+      onSubmit={() => removeServer(server.id)}
       onClose={closeDialog}
     >
-      <p className="dim">It is stopped, and its settings and drafts are forgotten. Its captures stay.</p>
+      <p className="dim">It is stopped, and goes to the trash with its drafts and history. Its captures stay.</p>
     </FormDialog>
   );
 }

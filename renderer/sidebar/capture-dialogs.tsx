@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import { formatBytes, plural } from '../../shared/format.ts';
-import { isRunning, openCapture } from '../actions.ts';
+import { TRASH_DAYS } from '../../shared/api.ts';
+import { plural } from '../../shared/format.ts';
+import { deleteCapture, endedCaptures, offerUndo, openCapture } from '../actions.ts';
 import { api } from '../api.ts';
-import { closeDialog, useStore } from '../store.ts';
+import { closeDialog, showToast, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
+import { sizeOf } from './facts.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -14,23 +16,35 @@ export function DeleteCaptureDialog({ path }: { path: string }): ReactNode {
       action="Delete"
       danger
       onClose={closeDialog}
-      onSubmit={() => api.deleteCaptures([path])}
+      onSubmit={() => deleteCapture(path)}
     >
       <pre>{path}</pre>
-      <p className="dim">The file is removed for good.</p>
+      <p className="dim">It stays in the trash for {TRASH_DAYS} days.</p>
     </FormDialog>
   );
 }
 
 export function CleanUpDialog(): ReactNode {
-  const { captures, servers } = useStore((store) => store.app);
+  const app = useStore((store) => store.app);
   const [days, setDays] = useState(30);
+  const [isForGood, setForGood] = useState(false);
   const [now] = useState(Date.now);
-  const isRecording = (path: string): boolean => servers.some((server) => isRunning(server) && server.capture === path);
-  const doomed = captures.filter(
-    ({ external, started, path }) => !external && started <= now - days * DAY_MS && !isRecording(path),
+  const isHeld = (path: string): boolean => app.servers.some((one) => one.recordingSince && one.capture === path);
+  const doomed = endedCaptures(app).filter(
+    ({ external, started, path }) => !external && started <= now - days * DAY_MS && !isHeld(path),
   );
-  const bytes = doomed.reduce((sum, capture) => sum + capture.bytes, 0);
+  const cleanUp = async (): Promise<void> => {
+    const paths = doomed.map(({ path }) => path);
+    if (isForGood) {
+      await api.eraseCaptures(paths);
+      return showToast({ text: `Freed ${sizeOf(doomed)}.`, isNews: true });
+    }
+    const entry = await api.deleteCaptures(paths);
+    if (entry) offerUndo(entry);
+  };
+  const outcome = isForGood
+    ? `This frees ${sizeOf(doomed)} now, and cannot be undone.`
+    : `They go to the trash. Their ${sizeOf(doomed)} is freed after ${TRASH_DAYS} days, or when you empty it.`;
   return (
     <FormDialog
       title="Clean up captures"
@@ -38,7 +52,7 @@ export function CleanUpDialog(): ReactNode {
       danger
       disabled={doomed.length === 0}
       onClose={closeDialog}
-      onSubmit={() => api.deleteCaptures(doomed.map(({ path }) => path))}
+      onSubmit={cleanUp}
     >
       <label className="labelled">
         Captures to delete
@@ -51,9 +65,11 @@ export function CleanUpDialog(): ReactNode {
           <option value={0}>All that have ended</option>
         </select>
       </label>
-      <p className="dim">
-        {doomed.length === 0 ? 'No capture is that old.' : `This frees ${formatBytes(bytes)}, and cannot be undone.`}
-      </p>
+      <label className="line">
+        <input type="checkbox" checked={isForGood} onChange={({ target }) => setForGood(target.checked)} />
+        Skip the trash
+      </label>
+      <p className="dim">{doomed.length === 0 ? 'No capture is that old. Choose a shorter time.' : outcome}</p>
     </FormDialog>
   );
 }

@@ -4,10 +4,12 @@ import { plural } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { isLive, liveSince, type Session } from '../session/session.ts';
 import { attempt, openDialog, setCursor, setPlace, useCursor, useStore } from '../store.ts';
+import { ContextArea, type MenuAction } from '../ui/menu.tsx';
 import { Empty } from '../ui/note.tsx';
 import { useNow } from '../ui/use-now.ts';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
 import { useLiveQuery } from '../use-query.ts';
+import { rowActions } from './row-menu.tsx';
 import { ROW_HEIGHT, RowHeadings, TimelineRow } from './timeline-row.tsx';
 import { useRange } from './use-range.ts';
 
@@ -73,6 +75,13 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
     choose(found.rows[0].id, isExtending);
     list.current?.reveal(found.start);
   };
+  const actionsAt = (target: HTMLElement): MenuAction[] => {
+    const element = target.closest('[role=row]');
+    const row = page?.rows.find(({ id }) => `row-${id}` === element?.id);
+    // A selection of several rows stays, to be trimmed to.
+    if (row && element!.ariaSelected !== 'true') choose(row.id, false);
+    return row ? rowActions(session, row) : [];
+  };
 
   return (
     <div className="pane">
@@ -92,44 +101,46 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
           }
         />
       )}
-      <VirtualList
-        ref={list}
-        role="grid"
-        aria-multiselectable
-        aria-rowcount={page?.total}
-        aria-label="Timeline rows"
-        aria-activedescendant={page?.rows.some(({ id }) => id === selected) ? `row-${selected}` : undefined}
-        count={page?.total ?? 0}
-        rowHeight={ROW_HEIGHT}
-        loaded={page && { start: page.start, count: page.rows.length }}
-        follow={follow}
-        onFollow={(atEnd) => (isLive(session) || !atEnd) && setCursor(path, { follow: atEnd })}
-        onRange={onRange}
-        onKeyDownCapture={({ key, shiftKey }) => {
-          isShiftDown.current = shiftKey;
-          if (key === 'Escape') setCursor(path, { anchor: undefined });
-        }}
-        onStep={(by) => {
-          const isExtending = isShiftDown.current;
-          steps.current = steps.current.then(() => step(by, isExtending)).catch(() => {});
-        }}
-      >
-        {(index, slot) => {
-          const row = page?.rows[index - page.start];
-          if (!row) return <div key={slot} className="timeline-row loading" />;
-          return (
-            <TimelineRow
-              key={slot}
-              row={row}
-              index={index}
-              isSelected={row.id === selected || (range !== undefined && index >= range.first && index <= range.last)}
-              span={now ?? overview.end}
-              now={isOpen(row.status) ? now : undefined}
-              onChoose={choose}
-            />
-          );
-        }}
-      </VirtualList>
+      <ContextArea actionsAt={actionsAt}>
+        <VirtualList
+          ref={list}
+          role="grid"
+          aria-multiselectable
+          aria-rowcount={page?.total}
+          aria-label="Timeline rows"
+          aria-activedescendant={page?.rows.some(({ id }) => id === selected) ? `row-${selected}` : undefined}
+          count={page?.total ?? 0}
+          rowHeight={ROW_HEIGHT}
+          loaded={page && { start: page.start, count: page.rows.length }}
+          follow={follow}
+          onFollow={(atEnd) => (isLive(session) || !atEnd) && setCursor(path, { follow: atEnd })}
+          onRange={onRange}
+          onKeyDownCapture={({ key, shiftKey }) => {
+            isShiftDown.current = shiftKey;
+            if (key === 'Escape') setCursor(path, { anchor: undefined });
+          }}
+          onStep={(by) => {
+            const isExtending = isShiftDown.current;
+            steps.current = steps.current.then(() => step(by, isExtending)).catch(() => {});
+          }}
+        >
+          {(index, slot) => {
+            const row = page?.rows[index - page.start];
+            if (!row) return <div key={slot} className="timeline-row loading" />;
+            return (
+              <TimelineRow
+                key={slot}
+                row={row}
+                index={index}
+                isSelected={row.id === selected || (range !== undefined && index >= range.first && index <= range.last)}
+                span={now ?? overview.end}
+                now={isOpen(row.status) ? now : undefined}
+                onChoose={choose}
+              />
+            );
+          }}
+        </VirtualList>
+      </ContextArea>
       {page && (range || (page.filter && (hasRows || page.searching))) && (
         <div className="timeline-count line dim small">
           <p className="grow" role="status">

@@ -70,12 +70,13 @@ export class CaptureLibrary {
     this.update(file);
   }
 
-  /** A file from elsewhere only leaves the list. */
-  remove(file: string): void {
-    if (this.entries.get(file)?.external === false) {
-      fs.rmSync(file, { force: true });
-      this.names.forget(file);
-    }
+  /** The file stays where it is. */
+  unlist(file: string): void {
     this.entries.delete(file);
+  }
+
+  /** For a capture that is gone for good. */
+  forgetName(file: string): void {
+    if (!this.has(file)) this.names.forget(file);
   }
 }

@@ -111,7 +111,7 @@ export function serverCommands(workspace: Workspace): Handlers<ServerCommands> {
       z.tuple([text, z.record(text, text)]),
       (one, secrets) => servers.get(one).record.configure(servers.get(one).record.saved.settings, secrets),
     ],
-    removeServer: [id, (one) => stopServer(one).then(() => servers.remove(one))],
+    removeServer: [id, (one) => stopServer(one).then(() => workspace.deletions.removeServer(one))],
     startServer: [id, (one) => servers.get(one).start()],
     stopServer: [id, stopServer],
     suggestWatch: [id, (one) => suggestWatchPaths(servers.get(one).record.saved.settings.target)],

@@ -3,27 +3,31 @@ import { isDeepStrictEqual } from 'node:util';
 import { concealTarget } from '../../../shared/secrets/conceal.ts';
 import type { Secrets } from '../../../shared/secrets/masker.ts';
 import type { ServerSettings } from '../../../shared/servers/settings.ts';
+import { dataFolder } from '../data-folder.ts';
 import { demoTarget } from './demo-target.ts';
 import { ManagedServer, type ServerHost } from './managed-server.ts';
-import { deleteServer, loadServers, newServerId, type SavedServer } from './store.ts';
+import { loadServers, newServerId, type SavedServer } from './store.ts';
 
 /** Drops what is undefined, so that settings compare equal to their saved form. */
 export const asSaved = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
 
+/** All that the data folder holds of a server. Its settings come first, since they are what lists it. */
+export const filesOfServer = (id: string): string[] =>
+  ['servers', 'drafts', 'history', 'calls'].map((folder) => dataFolder(folder, `${id}.json`));
+
 export class ServerList {
   private readonly byId = new Map<string, ManagedServer>();
+  /** Kept for an undo, since without a keychain their secrets are nowhere else. */
+  private readonly removed = new Map<string, ManagedServer>();
 
   constructor(private readonly host: ServerHost) {
     const { servers, problems } = loadServers();
     problems.forEach(host.storageProblem);
-    for (const saved of servers) {
-      if (saved.demo) saved.settings.target = demoTarget();
-      this.byId.set(saved.id, new ManagedServer(saved, host));
-    }
+    for (const saved of servers) this.byId.set(saved.id, this.manage(saved));
   }
 
   get all(): ManagedServer[] {
-    return [...this.byId.values()];
+    return [...this.byId.keys()].toSorted().map((id) => this.get(id));
   }
 
   get(id: string): ManagedServer {
@@ -59,13 +63,25 @@ export class ServerList {
     return server;
   }
 
-  remove(id: string): void {
-    const server = this.get(id);
-    deleteServer(id);
-    server.drafts.delete();
-    server.log.history.delete();
+  /** For a server whose files have gone to the trash. */
+  unlist(id: string): void {
+    this.removed.set(id, this.get(id));
     this.byId.delete(id);
-    this.host.changed();
+  }
+
+  /** For a server whose files are back. Another may have taken its name. */
+  relist(id: string): void {
+    const saved = loadServers().servers.find((one) => one.id === id);
+    if (!saved) throw new Error(`${filesOfServer(id)[0]} is back, but cannot be read.`);
+    const server = this.removed.get(id) ?? this.manage(saved);
+    const name = this.freeName(server.name);
+    this.byId.set(id, server);
+    this.forget(id);
+    if (name !== server.name) server.record.remember({ settings: { ...saved.settings, name } });
+  }
+
+  forget(id: string): void {
+    this.removed.delete(id);
   }
 
   freeName(wanted: string, own?: ManagedServer): string {
@@ -73,5 +89,10 @@ export class ServerList {
     let name = wanted;
     for (let n = 2; taken.has(name); n++) name = `${wanted}-${n}`;
     return name;
+  }
+
+  private manage(saved: SavedServer): ManagedServer {
+    if (saved.demo) saved.settings.target = demoTarget();
+    return new ManagedServer(saved, this.host);
   }
 }
