@@ -53,22 +53,29 @@ export async function restore(id: string): Promise<void> {
   showToast(undefined);
 }
 
-export function offerUndo({ id, label }: TrashEntry): void {
+function offerUndo({ id, label }: TrashEntry): void {
   showToast({
-    text: `Moved ${label} to the trash, which is kept for ${TRASH_DAYS} days.`,
+    text: `Moved ${label} to the trash for ${TRASH_DAYS} days.`,
     undo: () => attempt(restore(id)),
   });
 }
 
 export const removeServer = (id: string): Promise<void> => api.removeServer(id).then(offerUndo);
 
+export async function trashCaptures(paths: string[]): Promise<void> {
+  const entry = await api.deleteCaptures(paths);
+  if (!entry) throw new Error('A capture that is still being recorded cannot be deleted. Stop its server first.');
+  offerUndo(entry);
+}
+
+/** A file from elsewhere only leaves the list. */
 export async function deleteCapture(path: string): Promise<void> {
-  const { servers } = useStore.getState().app;
+  const { servers, captures } = useStore.getState().app;
+  if (captures.some((one) => one.path === path && one.external)) return void (await api.deleteCaptures([path]));
   const failed = servers.find(({ capture, state }) => capture === path && state === 'failed');
   // It holds its capture open, for a restart.
   if (failed) await api.stopServer(failed.id);
-  const entry = await api.deleteCaptures([path]);
-  if (entry) offerUndo(entry);
+  await trashCaptures([path]);
 }
 
 export function serverActions(server: ServerEntry): MenuAction[] {

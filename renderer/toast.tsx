@@ -25,9 +25,12 @@ export function Toast(): ReactNode {
     <div ref={element} className="toast line" role={passes ? 'status' : 'alert'}>
       <p className="prose grow">{toast.text}</p>
       {toast.undo && (
-        <button className="button" aria-label="Undo" onClick={undoToast}>
-          Undo <kbd className="dim small">{keysFor('undo')}</kbd>
-        </button>
+        <>
+          <button className="button" onClick={undoToast}>
+            Undo
+          </button>
+          <kbd className="keys">{keysFor('undo')}</kbd>
+        </>
       )}
       <IconButton label="Dismiss" onClick={() => showToast(undefined)}>
         <X />

@@ -204,8 +204,8 @@ export interface AppCommands {
   openCapture(path: string): string;
   /** Into the trash. A file from elsewhere only leaves the list. Null if nothing went there. */
   deleteCaptures(paths: string[]): TrashEntry | null;
-  /** For good, which works on a full disk too. */
-  eraseCaptures(paths: string[]): void;
+  /** For good, which works on a full disk too. Returns the bytes freed. */
+  eraseCaptures(paths: string[]): number;
   /** Returns what came back. */
   restore(id: string): Selection;
   emptyTrash(ids: string[]): void;

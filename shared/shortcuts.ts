@@ -63,6 +63,15 @@ export const COMMAND_GROUPS = {
     tapHost: command('Tap a server of a host', 'Tap a Server of a Host…'),
     tapUrl: command('Tap a URL', 'Tap a URL…'),
   },
+  Window: {
+    palette: command('Command palette', 'Command Palette…', 'Mod+K'),
+    filter: command('Go to the filter', 'Filter', 'Mod+F', 'Y'),
+    undo: command('Undo the last action', 'Undo Last Action', 'Mod+U', 'U'),
+    ...DESKTOP_COMMANDS,
+    install: command('Install the tapline command', 'Install the tapline Command'),
+    shortcuts: command('Keyboard shortcuts', 'Keyboard Shortcuts', 'Mod+/'),
+    about: command('About Tapline', 'About Tapline'),
+  },
   Captures: {
     open: command('Open a capture', 'Open Capture or Log…', 'Mod+O', 'O'),
     search: command('Search all captures', 'Search Captures…', 'Mod+Shift+F', 'Q'),
@@ -75,15 +84,6 @@ export const COMMAND_GROUPS = {
     trash: command('Open the trash', 'Trash…'),
   },
   Views: TAB_COMMANDS,
-  Window: {
-    palette: command('Command palette', 'Command Palette…', 'Mod+K'),
-    filter: command('Go to the filter', 'Filter', 'Mod+F', 'Y'),
-    undo: command('Undo what the message reports', 'Undo Last Action', 'Mod+U', 'U'),
-    ...DESKTOP_COMMANDS,
-    install: command('Install the tapline command', 'Install the tapline Command'),
-    shortcuts: command('Keyboard shortcuts', 'Keyboard Shortcuts', 'Mod+/'),
-    about: command('About Tapline', 'About Tapline'),
-  },
 };
 
 const { Servers, Captures, Views, Window } = COMMAND_GROUPS;

@@ -7,6 +7,7 @@ import { messageOf } from '../../shared/format.ts';
 import type { Silence } from '../../shared/rules/findings.ts';
 import type { OpenRequest } from './arguments.ts';
 import { Background } from './background.ts';
+import { isBeingRecorded } from './capture/being-recorded.ts';
 import { CaptureFile } from './capture/capture-file.ts';
 import { watchGrowth } from './capture/growth.ts';
 import { CaptureLibrary, newCapturePath } from './capture/library.ts';
@@ -77,7 +78,7 @@ export class Workspace {
     this.deletions = new Deletions({
       library: this.library,
       servers: this.servers,
-      isRecording: (file) => this.isRecording(file),
+      isRecording: (file) => this.isRecording(file) || isBeingRecorded(file),
       release: (file) => this.background.worker.close(file),
       changed: () => this.changed(),
     });

@@ -35,7 +35,7 @@ function addServer(): void {
 function stepServer(by: 1 | -1): void {
   const { app, selection } = useStore.getState();
   const at = app.servers.findIndex(({ id }) => selection.kind === 'server' && id === selection.id);
-  const next = app.servers.at((Math.max(at, -by) + by) % app.servers.length);
+  const next = app.servers.at(at < 0 ? Math.min(by, 0) : (at + by) % app.servers.length);
   if (next) select({ kind: 'server', id: next.id });
 }
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { TRASH_DAYS } from '../../shared/api.ts';
-import { plural } from '../../shared/format.ts';
-import { deleteCapture, endedCaptures, offerUndo, openCapture } from '../actions.ts';
+import { formatBytes, plural } from '../../shared/format.ts';
+import { deleteCapture, endedCaptures, openCapture, trashCaptures } from '../actions.ts';
 import { api } from '../api.ts';
 import { closeDialog, showToast, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
@@ -36,11 +36,10 @@ export function CleanUpDialog(): ReactNode {
   const cleanUp = async (): Promise<void> => {
     const paths = doomed.map(({ path }) => path);
     if (isForGood) {
-      await api.eraseCaptures(paths);
-      return showToast({ text: `Freed ${sizeOf(doomed)}.`, isNews: true });
+      const freed = await api.eraseCaptures(paths);
+      return showToast({ text: `Freed ${formatBytes(freed)}.`, isNews: true });
     }
-    const entry = await api.deleteCaptures(paths);
-    if (entry) offerUndo(entry);
+    await trashCaptures(paths);
   };
   const outcome = isForGood
     ? `This frees ${sizeOf(doomed)} now, and cannot be undone.`

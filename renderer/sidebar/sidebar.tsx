@@ -71,7 +71,7 @@ function ServerList(): ReactNode {
 export function Sidebar(): ReactNode {
   return (
     <nav className="sidebar pane side" aria-label="Servers and captures">
-      <button className="field line dim" aria-label="Command palette" onClick={() => openDialog({ kind: 'palette' })}>
+      <button className="field line dim" title="Command palette" onClick={() => openDialog({ kind: 'palette' })}>
         <span className="grow clipped">Search or run…</span>
         <kbd>{keysFor('palette')}</kbd>
       </button>

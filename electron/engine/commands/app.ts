@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import type { AppCommands } from '../../../shared/api.ts';
 import { checkedLink } from '../../../shared/links.ts';
-import { isBeingRecorded } from '../capture/being-recorded.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, json, text } from './handlers.ts';
 

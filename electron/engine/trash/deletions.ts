@@ -55,14 +55,16 @@ export class Deletions {
     });
   }
 
-  eraseCaptures(given: string[]): Promise<void> {
+  eraseCaptures(given: string[]): Promise<number> {
     return this.inTurn(async () => {
       const files = await this.releaseOwn(given);
+      const bytes = files.reduce((sum, file) => sum + this.host.library.get(file)!.bytes, 0);
       for (const file of files) {
         await fs.promises.rm(file, { force: true });
         this.host.library.unlist(file);
       }
       for (const file of files) this.host.library.forgetName(file);
+      return bytes;
     });
   }
 
