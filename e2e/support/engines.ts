@@ -31,10 +31,11 @@ export const engineOf = ({ app, page }: AppWindow): Engine => ({
 });
 
 export const test = base.extend<{ serve(): Promise<Engine & { url: string }> }>({
-  serve: async ({ cli }, use) => {
+  serve: async ({ cli, scratch }, use) => {
     const started: ReturnType<typeof cli.start>[] = [];
     await use(async () => {
-      const { child, output } = started[started.push(cli.start(['--browser'])) - 1]!;
+      const { child, output } =
+        started[started.push(cli.start(['--browser'], { env: { HOME: scratch, XDG_CONFIG_HOME: undefined } })) - 1]!;
       await expect.poll(() => output.stdout, { intervals: [20] }).toMatch(/http\S+\n/);
       const url = /http\S+/.exec(output.stdout)![0];
       const socket = new WebSocket(`${url.replace('http', 'ws')}api`).on('error', () => {});

@@ -1,4 +1,5 @@
 /** The timeline's filter language. Terms are separated by spaces, and a row must match them all. */
+import { formatCount } from '../format.ts';
 import { severityOf } from './problems.ts';
 import { SIDES } from './record.ts';
 import type { RowNotes } from './row-notes.ts';
@@ -55,6 +56,9 @@ export function unquote(value: string): string {
   return body === undefined ? value : body.replace(/\\(["\\])/g, '$1');
 }
 
+/** A search is one regular expression, and their size has a limit. */
+const MAX_TEXT_LENGTH = 1000;
+
 function parseTerm(word: string): Term | undefined {
   const negated = /^[-!]./.test(word);
   const body = negated ? word.slice(1) : word;
@@ -85,6 +89,8 @@ function parseTerm(word: string): Term | undefined {
   }
 
   const text = unquote(body);
+  if (text.length > MAX_TEXT_LENGTH)
+    throw new Error(`A search takes up to ${formatCount(MAX_TEXT_LENGTH)} characters in one term.`);
   return text ? { negated, field: 'text', text } : undefined;
 }
 

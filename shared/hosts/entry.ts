@@ -13,12 +13,7 @@ import {
 import type { Expander, Surroundings } from './expander.ts';
 import type { Host } from './hosts.ts';
 import { launchFieldsOf, withoutTap } from './tapped-entry.ts';
-
-function textOf(value: unknown, what: string): string {
-  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint')
-    return String(value);
-  throw new Error(`${what} must be text.`);
-}
+import { textOf } from './text-of.ts';
 
 function pairsOf(value: unknown, what: string, expander: Expander): Header[] {
   if (value !== undefined && value !== null && !isObject(value)) throw new Error(`"${what}" must map names to values.`);
@@ -66,7 +61,9 @@ function httpOf(entry: JsonObject, url: unknown, expander: Expander): HttpTarget
   const auth = asObject(entry.oauth ?? entry.auth);
   const field = (...keys: string[]): string | undefined => {
     const value = keys.map((key) => auth[key]).find((one) => one !== undefined);
-    return value === undefined ? undefined : expander.expand(Array.isArray(value) ? value.join(' ') : String(value));
+    if (value === undefined || value === null) return undefined;
+    const words = Array.isArray(value) ? value : [value];
+    return expander.expand(words.map((word) => textOf(word, `"${keys[0]}"`)).join(' '));
   };
   const address = expander.expand(textOf(url, 'The URL'));
   const missing = /^(?:\w+:\/\/[^/@]*:(?![^/]*@))?\[masked:([^\]]+)\]/.exec(address)?.[1];
@@ -78,7 +75,7 @@ function httpOf(entry: JsonObject, url: unknown, expander: Expander): HttpTarget
       ...pairsOf(entry.headers ?? entry.http_headers, 'headers', expander),
       ...Object.entries(asObject(entry.env_http_headers)).map(([name, variable]): Header => [
         name,
-        expander.variable(String(variable)),
+        expander.variable(textOf(variable, `env_http_headers.${name}`)),
       ]),
       ...(token ? [['Authorization', `Bearer ${expander.variable(token)}`] as Header] : []),
     ],
@@ -106,7 +103,8 @@ export function settingsOfEntry(
         ? 'It belongs to an extension, which starts it in its own way.'
         : 'It has neither "command" nor "url".',
     );
-  const seconds = host.timeout ? Number(entry[host.timeout[0]]) / host.timeout[1] : NaN;
+  const timeout = host.timeout && entry[host.timeout[0]];
+  const seconds = host.timeout && typeof timeout !== 'object' ? Number(timeout) / host.timeout[1] : NaN;
   const roots = asArray(entry.roots).flatMap((root) => asString(root) ?? asString(asObject(root).uri) ?? []);
   const isStdio = url === undefined || (entry.type === 'stdio' && entry.command !== undefined);
   return {

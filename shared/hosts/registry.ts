@@ -1,6 +1,7 @@
 /** A registry's server.json, as entries of the kind that hosts keep. */
 import { asArray, asObject, asString, type JsonObject } from '../json/value.ts';
 import type { Expander } from './expander.ts';
+import { textOf } from './text-of.ts';
 
 /** Older files are in snake_case. */
 const get = (object: JsonObject, key: string): unknown =>
@@ -22,7 +23,7 @@ function fill(text: string, variables: unknown, expander: Expander): string {
 function valueOf(input: JsonObject, expander: Expander): string | undefined {
   const value = asString(input.value) ?? asString(input.default);
   if (value !== undefined) return fill(value, input.variables, expander);
-  const name = String(input.name ?? get(input, 'valueHint') ?? 'value').replace(/^-+/, '');
+  const name = textOf(input.name ?? get(input, 'valueHint') ?? 'value', 'The name of an input').replace(/^-+/, '');
   return get(input, 'isRequired')
     ? expander.variable(name, undefined, get(input, 'isSecret') ? true : undefined)
     : undefined;
@@ -33,7 +34,8 @@ function pairsOf(inputs: unknown, expander: Expander): Record<string, string> {
     asArray(inputs)
       .map(asObject)
       .map((input) => [input.name, valueOf(input, expander)])
-      .filter(([, value]) => value !== undefined),
+      .filter(([, value]) => value !== undefined)
+      .map(([name, value]) => [textOf(name, 'The name of a variable or header'), value]),
   ) as Record<string, string>;
 }
 
@@ -42,19 +44,22 @@ function argumentsOf(inputs: unknown, expander: Expander): string[] {
     .map(asObject)
     .flatMap((input) => {
       const value = valueOf(input, expander);
-      return value === undefined ? [] : input.type === 'named' ? [String(input.name), value] : [value];
+      return value === undefined
+        ? []
+        : input.type === 'named'
+          ? [textOf(input.name, 'The name of an argument'), value]
+          : [value];
     });
 }
 
 const kindOf = (one: JsonObject): string =>
-  String(get(one, 'registryType') ?? get(one, 'registryName')).replace('docker', 'oci');
+  (asString(get(one, 'registryType') ?? get(one, 'registryName')) ?? 'unknown').replace('docker', 'oci');
 
 function packageEntry(one: JsonObject, expander: Expander): JsonObject {
   const kind = kindOf(one);
-  const transport = asObject(one.transport).type ?? 'stdio';
-  if (transport !== 'stdio')
-    throw new Error(`This package serves ${String(transport)}. Start it yourself, and add its URL.`);
-  const id = String(one.identifier ?? one.name);
+  const transport = textOf(asObject(one.transport).type ?? 'stdio', 'The type of the transport');
+  if (transport !== 'stdio') throw new Error(`This package serves ${transport}. Start it yourself, and add its URL.`);
+  const id = textOf(one.identifier ?? one.name, '"identifier"');
   const version = asString(one.version);
   const env = pairsOf(get(one, 'environmentVariables'), expander);
   const launchers: Record<string, [command: string, before: string[], subject: string[]]> = {
@@ -91,13 +96,13 @@ export function registryEntries(config: JsonObject): [name: string, make: (expan
       .map(
         (one) =>
           [
-            one.type ?? get(one, 'transportType'),
+            asString(one.type ?? get(one, 'transportType')) ?? 'remote',
             (expander: Expander) => ({
-              url: fill(String(one.url), one.variables, expander),
+              url: fill(textOf(one.url, 'The URL'), one.variables, expander),
               headers: pairsOf(one.headers, expander),
             }),
           ] as const,
       ),
   ];
-  return ways.map(([kind, make], index) => [index === 0 ? name : `${name}-${String(kind)}`, make]);
+  return ways.map(([kind, make], index) => [index === 0 ? name : `${name}-${kind}`, make]);
 }

@@ -1,5 +1,5 @@
 /** What a host's entry looks like with a tap in front of its server, and how to see through it. */
-import { asArray, asObject, isObject, type JsonObject } from '../json/value.ts';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../json/value.ts';
 
 const TAP_VARIABLES = ['ELECTRON_RUN_AS_NODE', 'TAPLINE_HOME'];
 const TAPLINE = /(?:^|[\\/])(?:cli\.cjs|tapline(?:\.\w+|@[\w.-]+)?)$/i;
@@ -16,7 +16,7 @@ export interface TapInEntry {
 }
 
 export function tapIn({ command, args, env }: JsonObject): TapInEntry | undefined {
-  const words = [command, ...asArray(args)].map(String);
+  const words = [command, ...asArray(args)].map((word) => asString(word) ?? '');
   const verb = words.findIndex((word, at) => word === 'tap' && TAPLINE.test(words[at - 1] ?? ''));
   const dashes = words.indexOf('--', verb);
   const flags = words.slice(verb + 1, dashes < 0 ? undefined : dashes);

@@ -1,4 +1,5 @@
 /** One text for all the ways to write a JSON value, with no number passing through a JavaScript number. */
+import { MAX_NESTING } from '../limits.ts';
 import type { JsonSpan } from './span.ts';
 import { type Member, objectOf } from './write.ts';
 
@@ -22,15 +23,14 @@ function canonicalNumber(literal: string): string {
   return `${sign}${filled.slice(0, shift)}.${filled.slice(shift)}`;
 }
 
-/** Keys are sorted, and of duplicates the last wins. It recurses: check `depth` first where the text is a stranger's. */
-export function canonical(span: JsonSpan): string {
+function rewritten(span: JsonSpan): string {
   switch (span.type) {
     case 'object': {
       const members = new Map(span.members.map((member) => [member.key!, member]));
-      return objectOf([...members.keys()].toSorted().map((key): Member => [key, canonical(members.get(key)!)]));
+      return objectOf([...members.keys()].toSorted().map((key): Member => [key, rewritten(members.get(key)!)]));
     }
     case 'array':
-      return `[${span.items.map(canonical).join(',')}]`;
+      return `[${span.items.map(rewritten).join(',')}]`;
     case 'string':
       return JSON.stringify(span.string);
     case 'number':
@@ -39,3 +39,6 @@ export function canonical(span: JsonSpan): string {
       return span.raw;
   }
 }
+
+/** Keys are sorted, and of duplicates the last wins. What is past the limit of nesting stays as it was written. */
+export const canonical = (span: JsonSpan): string => (span.depth > MAX_NESTING ? span.raw : rewritten(span));

@@ -1,9 +1,18 @@
 /** JSON as people keep it in files: with comments and trailing commas. */
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 
+/** The library's parser recurses, and has no limit of its own. */
+function withinStack<T>(step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    throw error instanceof RangeError ? new Error('it is nested too deeply to be read.', { cause: error }) : error;
+  }
+}
+
 export function parseJsoncTree(text: string): Node {
   const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const tree = withinStack(() => parseTree(text, errors, { allowTrailingComma: true }));
   const [first] = errors;
   if (!first) return tree!;
   const lines = text.slice(0, first.offset).split('\n');
@@ -24,4 +33,4 @@ function plain(node: Node, text: string): string {
 }
 
 /** The same value as strict JSON, with its numbers as written. A fault is named by its line. */
-export const strictJson = (text: string): string => plain(parseJsoncTree(text), text);
+export const strictJson = (text: string): string => withinStack(() => plain(parseJsoncTree(text), text));

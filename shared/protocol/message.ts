@@ -70,9 +70,12 @@ function envelopeOf(span: JsonSpan): unknown {
   return Object.fromEntries(span.members.map((member) => [member.key, member.isContainer ? {} : tryParse(member.raw)]));
 }
 
+/** Parsing keeps a stack as deep as the text, so a deeper frame than this is taken on trust. */
+const MAX_PARSED_DEPTH = 1_000_000;
+
 function readDeepFrame(text: string, span: JsonSpan): Frame | undefined {
-  if (span.depth <= MAX_NESTING) return undefined;
   try {
+    if (span.depth <= MAX_PARSED_DEPTH) JSON.parse(text.slice(span.start));
     return { messages: [{ ...readMessage(envelopeOf(span), text, 0), flaw: undefined }], tooDeep: true };
   } catch {
     return undefined;
@@ -86,8 +89,7 @@ const LOOKS_LIKE_JSON = /^\s*(?:\{|\[\s*[-\d{["\]tfn]|(?:"[^]*"|[-\d][-+.\deE]*|
 export function parseFrame(text: string): Frame | undefined {
   if (text.charCodeAt(0) !== 0x7b && !LOOKS_LIKE_JSON.test(text)) return undefined;
   const span = text.length > 2 * MAX_NESTING ? JsonSpan.of(text) : undefined;
-  const deep = span && readDeepFrame(text, span);
-  if (deep) return deep;
+  if (span && span.depth > MAX_NESTING) return readDeepFrame(text, span);
   const value = tryParse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
   if (value === undefined) return undefined;
   const isBatch = Array.isArray(value) && value.some((item) => asObject(item).jsonrpc !== undefined);

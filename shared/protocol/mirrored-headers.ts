@@ -1,6 +1,7 @@
-/** The HTTP headers that repeat parts of a modern request's body. */
 import type { JsonSpan } from '../json/span.ts';
 import { asObject, isObject } from '../json/value.ts';
+/** The HTTP headers that repeat parts of a modern request's body. */
+import { MAX_NESTING } from '../limits.ts';
 import { type Header, HEADER_NAME } from '../servers/settings.ts';
 import { META } from './revisions.ts';
 
@@ -55,8 +56,8 @@ export function mirroredHeaders(message: JsonSpan, inputSchemaOf: (tool: string)
 export function headerMarkProblems(inputSchema: unknown): string[] {
   const problems: string[] = [];
   const names = new Set<string>();
-  const visit = (schema: unknown, path: string, isReachable: boolean): void => {
-    if (typeof schema !== 'object' || schema === null) return;
+  const visit = (schema: unknown, path: string, isReachable: boolean, depth: number): void => {
+    if (typeof schema !== 'object' || schema === null || depth > MAX_NESTING) return;
     const { [MARK]: name, type } = asObject(schema);
     if (name !== undefined) {
       const types = [type].flat().filter((one) => one !== 'null');
@@ -69,11 +70,11 @@ export function headerMarkProblems(inputSchema: unknown): string[] {
     }
     for (const [key, value] of Object.entries(schema)) {
       if (key === 'properties' && isObject(value)) {
-        for (const property in value) visit(value[property], `${path}/properties/${property}`, isReachable);
+        for (const property in value) visit(value[property], `${path}/properties/${property}`, isReachable, depth + 1);
       } else if (typeof value === 'object' && !['default', 'const', 'enum', 'examples'].includes(key))
-        visit(value, `${path}/${key}`, false);
+        visit(value, `${path}/${key}`, false, depth + 1);
     }
   };
-  visit(inputSchema, '/inputSchema', true);
+  visit(inputSchema, '/inputSchema', true, 0);
   return problems;
 }

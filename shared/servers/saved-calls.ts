@@ -12,6 +12,8 @@ export interface SavedCall {
 }
 
 const FORMAT_VERSION = 1;
+/** The library's formatter throws on an indent of 200 columns. */
+const MAX_FORMATTED_DEPTH = 64;
 export const NO_SAVED_CALLS = `{\n  "version": ${FORMAT_VERSION},\n  "calls": []\n}\n`;
 
 function entriesOf(text: string): JsonSpan[] {
@@ -66,15 +68,16 @@ function withoutCall(text: string, index: number): string {
 
 /** Adds the call, or replaces the one of its name. With no call, removes it. */
 export function withSavedCall(text: string, name: string, call: Omit<SavedCall, 'name'> | undefined): string {
-  const index = entriesOf(text).findIndex((entry) => entry.get('name')?.string === name);
+  const entries = entriesOf(text);
+  const index = entries.findIndex((entry) => entry.get('name')?.string === name);
   if (!call) return index < 0 ? text : withoutCall(text, index);
   const eol = text.includes('\r\n') ? '\r\n' : '\n';
   // The library writes values through JavaScript numbers, so it is given a mark, which the exact text then replaces.
   const mark = `call ${Math.random()}`;
-  const edited = applyEdits(
-    text,
-    modify(text, ['calls', index], mark, { formattingOptions: { insertSpaces: true, tabSize: 2, eol } }),
-  );
+  const formattingOptions = entries.some(({ depth }) => depth > MAX_FORMATTED_DEPTH)
+    ? undefined
+    : { insertSpaces: true, tabSize: 2, eol };
+  const edited = applyEdits(text, modify(text, ['calls', index], mark, { formattingOptions }));
   const json = indent(
     objectOf([
       ['name', JSON.stringify(name)],

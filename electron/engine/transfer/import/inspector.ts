@@ -1,6 +1,7 @@
 /** The two exports of the official MCP Inspector: its list of messages, and its list of HTTP requests. */
 import type { CaptureRecord } from '../../../../shared/capture/record.ts';
-import { asObject, asString, isObject } from '../../../../shared/json/value.ts';
+import type { JsonSpan } from '../../../../shared/json/span.ts';
+import { asString, isObject } from '../../../../shared/json/value.ts';
 import { compact } from '../../../../shared/json/write.ts';
 import type { Header } from '../../../../shared/servers/settings.ts';
 import { asDuration, asNumber, parseInstant } from '../../../../shared/transfer/instants.ts';
@@ -37,8 +38,8 @@ export function importInspectorProtocol(file: SourceFile): () => Reading {
   return () => ({ findings, records: ordered });
 }
 
-const headersIn = (headers: unknown): Header[] =>
-  Object.entries(asObject(headers)).map(([name, value]) => [name, asString(value) ?? JSON.stringify(value)]);
+const headersIn = (headers: JsonSpan | undefined): Header[] =>
+  (headers?.members ?? []).map((value) => [value.key!, value.string ?? compact(value.raw)]);
 
 export async function importInspectorNetwork(file: SourceFile): Promise<() => Reading> {
   const findings = new Findings('heads as they crossed', 'the times of streamed events');
@@ -58,7 +59,7 @@ export async function importInspectorNetwork(file: SourceFile): Promise<() => Re
       t,
       method,
       url,
-      headers: headersIn(value.requestHeaders),
+      headers: headersIn(span.get('requestHeaders')),
       body: asString(value.requestBody),
       error: asString(value.error),
       response:
@@ -68,7 +69,7 @@ export async function importInspectorNetwork(file: SourceFile): Promise<() => Re
               end,
               status,
               statusText: asString(value.responseStatusText) ?? '',
-              headers: headersIn(value.responseHeaders),
+              headers: headersIn(span.get('responseHeaders')),
               body: body === undefined ? undefined : Buffer.from(body),
             }
           : undefined,
