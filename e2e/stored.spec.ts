@@ -7,11 +7,11 @@ import { expect, test } from './support/engines.ts';
 import { filesUnder, ROOT } from './support/servers.ts';
 
 const RELEASE = path.join(ROOT, 'e2e/stored/0.2.0');
-const [APPS, SHOP] = ['myel4tx9afcd65', 'myel4xloa98ce2'];
+const [APPS, SHOP] = ['myelj8z8ad354f', 'myeljf6wb0cfab'];
 
 test.skip(process.platform === 'win32', 'The files hold POSIX paths.');
 
-/** Its user's folder becomes `folder`. A backup is named after the path of its config, and so moves with it. */
+/** Its user's folder becomes `folder`. The note of a tap is named after the path of its config, and so moves with it. */
 function restore(folder: string) {
   const key = createHash('sha256')
     .update(JSON.stringify([path.join(folder, 'mcp.json'), ['mcpServers', 'shop']]))
@@ -27,7 +27,7 @@ test('all that release 0.2.0 stored opens whole', async ({ serve, scratch, home 
   restore(scratch);
   const tap = net
     .createServer((socket) => socket.unref())
-    .listen(path.join(home, 'taps/17625113323d.sock'))
+    .listen(path.join(home, 'taps/67515291bfb5.sock'))
     .unref();
   await once(tap, 'listening');
   const { api } = await serve();
@@ -70,11 +70,12 @@ test('all that release 0.2.0 stored opens whole', async ({ serve, scratch, home 
   });
 
   const config = path.join(scratch, 'mcp.json');
-  const original = fs.readFileSync(filesUnder(path.join(home, 'backups')).toSorted()[0]!, 'utf8');
   expect((await api.hostConfigs(null)).find(({ file }) => file === config)?.servers).toMatchObject([
     { isTapped: true },
   ]);
   await api.undoHostTap(config, 'shop');
-  expect(fs.readFileSync(config, 'utf8')).toBe(original);
+  expect(fs.readFileSync(config, 'utf8')).toBe(
+    '{\n  // Mine\n  "mcpServers": { "shop": { "command": "/usr/bin/node", "args": ["/srv/app/e2e/servers/faulty.js"] } }\n}\n',
+  );
   expect(fs.readdirSync(path.join(home, 'backups'))).toEqual([]);
 });

@@ -34,7 +34,7 @@ export function openCapture(path: string): OpenCapture {
     file = new LineFile(path);
     if (file.stat().isFIFO()) throw new Error('is a pipe. Save the capture to a file first.');
     const { line, offset } = findHeader(file);
-    if (offset === 0) throw new Error('is empty, so it is not a Tapline capture.');
+    if (offset === 0) throw new Error('is empty, so it is not a Tapline capture. A full disk leaves such a file.');
     return { file, header: parseHeader(line), offset };
   } catch (error) {
     file?.close();
