@@ -30,7 +30,9 @@ export function AskCard({
 }): ReactNode {
   return (
     <>
-      <div className="body stack">{children}</div>
+      <div className="body stack" tabIndex={0}>
+        {children}
+      </div>
       <div className="ask-actions line">
         {primary && (
           <button className="button primary" disabled={!primary[1]} onClick={primary[1]}>

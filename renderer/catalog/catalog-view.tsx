@@ -5,10 +5,11 @@ import { type ListName, LISTS } from '../../shared/protocol/catalog.ts';
 import { api } from '../api.ts';
 import { RestartNotice } from '../loop/restart-notice.tsx';
 import { SavedCallList } from '../loop/saved-calls.tsx';
-import type { Session } from '../session/session.ts';
+import { FailureNote } from '../session/failure-note.tsx';
+import { isLive, type Session } from '../session/session.ts';
 import { type CatalogTab, setPlace, usePlace } from '../store.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
-import { Empty, Note } from '../ui/note.tsx';
+import { Empty } from '../ui/note.tsx';
 import { Split } from '../ui/split.tsx';
 import { useQuery } from '../use-query.ts';
 import { CatalogList } from './catalog-list.tsx';
@@ -26,23 +27,39 @@ const KINDS: Record<CatalogTab, { lists: ListName[]; Editor(props: EditorProps):
 const keyOf = ({ list, name, hint }: ListedItem): string | undefined =>
   list === 'tools' || list === 'prompts' ? name : hint;
 
-function Nothing({ tab, session: { overview, server } }: { tab: CatalogTab; session: Session }): ReactNode {
+function Nothing({ tab, session }: { tab: CatalogTab; session: Session }): ReactNode {
+  const { overview, server } = session;
   const title = `No ${tab}`;
   if (overview.failure)
     return (
       <div className="body">
-        <Note note={overview.failure.note} />
+        <FailureNote session={session} />
       </div>
     );
+  const toTimeline = (
+    <button className="button" onClick={() => setPlace({ tab: 'timeline' })}>
+      See the timeline
+    </button>
+  );
   if (overview.lists[tab])
-    return <Empty title={title}>The server answered {LISTS[tab].method} with an empty list.</Empty>;
-  if (server?.state === 'starting' || overview.phases.some(({ outcome }) => server && outcome === 'waiting'))
-    return <Empty title="Waiting for the server…" />;
+    return (
+      <Empty title={title} action={toTimeline}>
+        The server answered {LISTS[tab].method} with an empty list.
+      </Empty>
+    );
+  if (server?.state === 'starting' || overview.phases.some(({ outcome }) => isLive(session) && outcome === 'waiting'))
+    return (
+      <Empty title="Waiting for the server…" action={toTimeline}>
+        Its {tab} appear here once it answers. The timeline shows what it has printed so far.
+      </Empty>
+    );
   return (
-    <Empty title={title}>
+    <Empty title={title} action={toTimeline}>
       {overview.identity
         ? `The server does not declare the ${tab} capability, so a host would not ask for any.`
-        : `This capture holds no list of ${tab}.`}
+        : server
+          ? `The server ended before it listed its ${tab}. Start it to try again.`
+          : `This capture holds no list of ${tab}.`}
     </Empty>
   );
 }
@@ -100,8 +117,7 @@ export function CatalogView({ tab, session }: { tab: CatalogTab; session: Sessio
                 <div className="pane">
                   {item ? (
                     <ErrorBoundary key={keyOf(item) ?? current}>
-                      {' '}
-                      <Editor session={session} item={item} />{' '}
+                      <Editor session={session} item={item} />
                     </ErrorBoundary>
                   ) : (
                     <Empty title={`${oneLine(key!, 100)} is no longer listed`}>

@@ -55,8 +55,12 @@ export async function replaceDraft(session: Selected, name: string, draft: Draft
   const typed = currentDraft(session, name);
   setDraft(session, name, draft);
   const { json } = argumentsOf(typed);
-  if (json !== '{}' && json !== argumentsOf(draft).json)
-    showToast({ text: "The form now holds this call's arguments.", undo: () => setDraft(session, name, typed) });
+  const replacement = argumentsOf(draft).json;
+  if (json !== '{}' && json !== replacement)
+    showToast({
+      text: replacement === '{}' ? 'Cleared the form.' : "The form now holds this call's arguments.",
+      undo: () => setDraft(session, name, typed),
+    });
 }
 
 /** The draft of a form that has no JSON view. */

@@ -1,6 +1,5 @@
 /** What the editors of tools, resources, prompts and raw messages have in common. */
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
-import { clip, escapeControls } from '../../shared/format.ts';
 import type { CatalogItem, ListName } from '../../shared/protocol/catalog.ts';
 import { type FormDraft, textsOf } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';
@@ -14,6 +13,7 @@ import { Note } from '../ui/note.tsx';
 import { Split } from '../ui/split.tsx';
 import { useLatest } from '../ui/use-latest.ts';
 import { useQuery } from '../use-query.ts';
+import { Description } from './description.tsx';
 
 export type ListedItem = CatalogItem & { list: ListName; index: number };
 
@@ -92,7 +92,7 @@ export function EditorFrame({
   const obstacle = obstacleOf(session);
   const editor = (
     <section className="pane" aria-label="Arguments">
-      <div className="bar line">{bar}</div>
+      <div className="bar line wrap editor-bar">{bar}</div>
       {obstacle && <p className="bar dim">{obstacle}</p>}
       {children}
     </section>
@@ -120,7 +120,7 @@ export function About({ item: { problems, description } }: { item: CatalogItem }
           }}
         />
       )}
-      {description && <p className="dim prose tool-description">{escapeControls(clip(description.trim(), 20_000))}</p>}
+      {description && <Description text={description.trim()} />}
     </>
   );
 }
@@ -142,7 +142,7 @@ export function Preview({
         <h3 className="heading grow">{title}</h3>
         {actions}
       </div>
-      <pre className="field sent" role="status" aria-label={title}>
+      <pre className="field sent" role="status" aria-label={title} tabIndex={0}>
         {json === undefined ? <span className="error">{problem}</span> : <JsonText json={json} />}
       </pre>
     </div>

@@ -33,7 +33,7 @@ export function JsonArguments({ text, schema, violations, onChange }: JsonArgume
         onChange={onChange}
       />
       {Boolean(violations?.length) && (
-        <ul className="json-preview violations error small" aria-label="Against the schema">
+        <ul className="json-preview violations error small" aria-label="Against the schema" tabIndex={0}>
           {violations!.map(({ pointer, message }, index) => (
             <li key={index} className="prose">
               <code>{escapeControls(pointer)}</code> {escapeControls(message)}

@@ -3,6 +3,7 @@ import type { CallOutcome } from '../../shared/capture/view.ts';
 import { formatBytes, formatCount, formatDuration, plural } from '../../shared/format.ts';
 import { estimateTokens } from '../../shared/rules/tool.ts';
 import { api } from '../api.ts';
+import { useGate } from '../breakpoints/gates.ts';
 import { RawView } from '../detail/raw-view.tsx';
 import { DiffLines } from '../loop/differences.tsx';
 import { isLive, liveSince, type Session } from '../session/session.ts';
@@ -35,6 +36,8 @@ function Outcome({
 }): ReactNode {
   const { path, server } = session;
   const isWaiting = requestId !== undefined && isLive(session);
+  const isHeld = Boolean(useGate(session)?.held.length);
+  const obstacle = server?.asks.length ? 'A question waits below' : isHeld ? 'A frame is held below' : undefined;
   const now = useNow(isWaiting);
   const took = isWaiting ? Math.max(0, now - liveSince(session)! - row.t) : row.duration;
   const { value: checked } = useQuery(
@@ -72,7 +75,7 @@ function Outcome({
               max={progress?.total}
               value={progress?.total ? progress.progress : undefined}
             />
-            <small className="dim clipped">{progress?.text ?? 'No progress reported'}</small>
+            <small className="dim clipped">{obstacle ?? progress?.text ?? 'No progress reported'}</small>
           </div>
           <button className="button" onClick={() => attempt(api.cancelRequest(server!.id, requestId!))}>
             Cancel
@@ -116,7 +119,11 @@ function Changes({ path, uri }: { path: string; uri: string }): ReactNode {
   if (lines === null)
     return <Empty title="Nothing to compare yet">Read it again, or subscribe and wait for an update.</Empty>;
   if (lines?.length === 0) return <Empty title="No change">The last two reads are the same.</Empty>;
-  return <div className="body">{lines && <DiffLines lines={lines} />}</div>;
+  return (
+    <div className="body" tabIndex={0}>
+      {lines && <DiffLines lines={lines} />}
+    </div>
+  );
 }
 
 export function ResultPane(props: ResultPaneProps): ReactNode {

@@ -70,7 +70,7 @@ export function ComposeView({ session }: { session: Session }): ReactNode {
           className="field mono grow"
           list={listId}
           aria-label="Method name"
-          placeholder="Any method, such as resources/read"
+          placeholder="A method, such as tools/list"
           spellCheck={false}
           value={method}
           onChange={({ target }) => type('method', target.value.trim())}

@@ -67,7 +67,7 @@ function MessageView({
   detail: RowDetail;
 }): ReactNode {
   return (
-    <div className="body stack" key={row.id}>
+    <div className="body stack" tabIndex={0} key={row.id}>
       <Notes notes={notes} />
       {request && (
         <div>

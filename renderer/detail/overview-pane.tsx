@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { PROBLEMS } from '../../shared/capture/problems.ts';
 import { clip, escapeControls, formatCount } from '../../shared/format.ts';
+import { FailureNote } from '../session/failure-note.tsx';
 import type { Session } from '../session/session.ts';
 import { showRow } from '../store.ts';
 import { LocalJsonTree } from '../ui/json-tree.tsx';
@@ -21,7 +22,8 @@ function Section({ title, json }: { title: string; json?: string }): ReactNode {
 }
 
 /** Shown while no row is chosen: what went wrong, and what each side said about itself. */
-export function OverviewPane({ session: { path, overview, server } }: { session: Session }): ReactNode {
+export function OverviewPane({ session }: { session: Session }): ReactNode {
+  const { path, overview, server } = session;
   const { identity, failure } = overview;
   const problems = overview.problems.filter(({ id }) => id !== 'failure');
   const link = (row: number, count: number): ReactNode => (
@@ -33,10 +35,13 @@ export function OverviewPane({ session: { path, overview, server } }: { session:
     <section className="pane side" aria-label="Overview">
       <h2 className="pane-title">Overview</h2>
       {!identity && !failure && problems.length === 0 ? (
-        <Empty title="No handshake yet">Choose a row to see its bytes.</Empty>
+        <Empty title="No handshake yet">
+          {server?.state === 'starting' && 'A first launch may be downloading packages. Stop ends the wait. '}Choose a
+          row to see its bytes.
+        </Empty>
       ) : (
-        <div className="body stack">
-          {failure && <Note note={failure.note}>{link(failure.row, 1)}</Note>}
+        <div className="body stack" tabIndex={0}>
+          <FailureNote session={session} />
           {problems.map(({ id, count, row }) => (
             <Note key={id} note={{ ...PROBLEMS[id], text: PROBLEMS[id].why }}>
               {link(row, count)}

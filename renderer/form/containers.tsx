@@ -51,7 +51,7 @@ export function Members({ name, shape, value, pointer, trail, marks, onChange }:
   for (const entry of entries) uses.set(entry.name, (uses.get(entry.name) ?? 0) + 1);
   const remove = (at: number): void => {
     setEntries(entries.toSpliced(at, 1));
-    offerUndo(entries[at]!.name, entries[at]!, () => setEntries(entries));
+    offerUndo('Removed', entries[at]!.name, entries[at]!, () => setEntries(entries));
   };
   const others = [...entries.entries()].filter(
     ([, entry]) => !shape.properties.has(entry.name) || last.get(entry.name) !== entry,
@@ -161,7 +161,7 @@ function Items({ name, shape, value, pointer, trail, marks, onChange }: ControlP
           label={`Remove ${label}`}
           onClick={() => {
             setItems(items.toSpliced(at, 1));
-            offerUndo(label, items[at]!, () => setItems(items));
+            offerUndo('Removed', label, items[at]!, () => setItems(items));
           }}
         >
           <X />

@@ -86,7 +86,7 @@ function AnyField<Slot>(props: FieldProps<Slot>): ReactNode {
   };
   const replace = (state: Value | undefined): void => {
     set(state);
-    if (value) offerUndo(name, value, () => onChange(slot, value));
+    if (value) offerUndo('Cleared', name, value, () => onChange(slot, value));
   };
   const pick = (picker: number, branch: number): void => {
     if (value && pickers[picker]!.chosen === branch) return;

@@ -5,6 +5,7 @@ import { showToast } from '../store.ts';
 const IS_BLANK = /^(?:""|\[\]|\{\}|null)$/;
 
 /** For a value that one click has discarded. */
-export function offerUndo(name: string, discarded: Value, undo: () => void): void {
-  if (!IS_BLANK.test(jsonOf(discarded) ?? '')) showToast({ text: `Cleared ${oneLine(name, 80)}.`, undo });
+export function offerUndo(verb: 'Cleared' | 'Removed', name: string, discarded: Value, undo: () => void): void {
+  if (!IS_BLANK.test(jsonOf(discarded) ?? ''))
+    showToast({ text: `${verb} ${oneLine(name, 80) || 'the entry'}.`, undo });
 }

@@ -28,8 +28,10 @@ const NO_HTTP: HttpTarget = { transport: 'http', url: '', headers: [], tls: {}, 
 export function ServerDialog({ server, initial }: { server?: ServerEntry; initial?: ServerSettings }): ReactNode {
   const { windows, defaultFolder } = useStore((store) => store.app);
   const stdio = initial?.target.transport === 'stdio' ? initial.target : undefined;
+  // The name that a mistyped command gave should go with the mistake.
+  const isNamedAfterTypo = server?.state === 'failed' && initial?.name === suggestName(server.settings.target);
   const [form, setForm] = useState({
-    name: initial?.name ?? '',
+    name: isNamedAfterTypo ? '' : (initial?.name ?? ''),
     line: initial ? lineOf(initial.target, windows) : '',
     folder: stdio?.cwd ?? defaultFolder,
     variables: Object.entries(stdio?.env ?? {}) as Pair[],

@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { oneLine } from '../../shared/format.ts';
 import { isSecretName } from '../../shared/secrets/conceal.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 
@@ -15,7 +16,18 @@ export function VariableRows({
   pairs: Pair[];
   onChange(pairs: Pair[]): void;
 }): ReactNode {
-  return [...pairs, ['', ''] as Pair].map(([name, value], index) => {
+  // A toast would be out of reach behind the dialog, so the offer to undo stands here.
+  const [removed, setRemoved] = useState<{ index: number; pair: Pair }[]>([]);
+  const last = removed.at(-1);
+  const remove = (index: number): void => {
+    if (pairs[index]!.some(Boolean)) setRemoved([...removed, { index, pair: pairs[index]! }]);
+    onChange(pairs.toSpliced(index, 1));
+  };
+  const undo = (): void => {
+    setRemoved(removed.slice(0, -1));
+    onChange(pairs.toSpliced(last!.index, 0, last!.pair));
+  };
+  const rows = [...pairs, ['', ''] as Pair].map(([name, value], index) => {
     const set = (pair: Pair): void => onChange(pairs.toSpliced(index, 1, pair));
     return (
       <div key={index} className="variable line">
@@ -39,11 +51,24 @@ export function VariableRows({
         <IconButton
           label={`Remove ${noun.toLowerCase()} ${index + 1}`}
           disabled={index === pairs.length}
-          onClick={() => onChange(pairs.toSpliced(index, 1))}
+          onClick={() => remove(index)}
         >
           <X />
         </IconButton>
       </div>
     );
   });
+  return (
+    <>
+      {rows}
+      {last && (
+        <p className="dim small" role="status">
+          Removed {oneLine(last.pair[0], 80) || `the ${noun.toLowerCase()}`}.{' '}
+          <button type="button" className="link" onClick={undo}>
+            Undo
+          </button>
+        </p>
+      )}
+    </>
+  );
 }

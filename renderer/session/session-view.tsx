@@ -2,7 +2,7 @@ import './session.css';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { formatCount, plural } from '../../shared/format.ts';
 import type { ListName } from '../../shared/protocol/catalog.ts';
-import { startServer } from '../actions.ts';
+import { chooseCapture, startServer } from '../actions.ts';
 import { AskDock } from '../asks/ask-dock.tsx';
 import { BreakpointDocks } from '../breakpoints/docks.tsx';
 import { CatalogView } from '../catalog/catalog-view.tsx';
@@ -43,8 +43,19 @@ function View({ tab, session }: { tab: Tab; session: Session }): ReactNode {
 }
 
 function Placeholder({ selected: { server, path }, error }: { selected: Selected; error?: string }): ReactNode {
-  if (error) return <Empty title="This capture cannot be opened">{error}</Empty>;
-  if (path || server?.state !== 'stopped') return undefined;
+  const another = (
+    <button className="button" onClick={chooseCapture}>
+      Open another…
+    </button>
+  );
+  if (error)
+    return (
+      <Empty title="This capture cannot be opened" action={another}>
+        {error}
+      </Empty>
+    );
+  if (path || server?.state !== 'stopped')
+    return <div className="empty late">{path ? 'Opening the capture…' : 'Starting…'}</div>;
   const start = (
     <button className="button primary" onClick={() => startServer(server)}>
       {server.isApproved ? 'Launch' : 'Review'} {server.settings.name}
@@ -52,6 +63,7 @@ function Placeholder({ selected: { server, path }, error }: { selected: Selected
   );
   return (
     <Empty title="Nothing recorded yet" action={start}>
+      {!server.isApproved && 'It came from a file, so it starts only once you have read and approved its settings. '}
       Everything that the server does, from launch to exit, will appear here.
     </Empty>
   );
@@ -75,7 +87,7 @@ export function SessionView({
   const tally = (['error', 'warning'] as const).map((level) => {
     const count = check.value?.counts[level];
     return count ? (
-      <b key={level} className={level} title={plural(count, level)}>
+      <b key={level} className={level} title={`Check found ${plural(count, level)}`}>
         {formatCount(count)}{' '}
       </b>
     ) : undefined;

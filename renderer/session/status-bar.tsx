@@ -31,7 +31,7 @@ function Facts({ session: { server, path, overview } }: { session: Session }): R
         </button>
       )}
       {recordingProblem && (
-        <span className="error" role="alert">
+        <span className="error clipped" role="alert" title={recordingProblem}>
           {recordingProblem}
         </span>
       )}
@@ -45,11 +45,18 @@ function Facts({ session: { server, path, overview } }: { session: Session }): R
       )}
       {!isRecording && indexed < 1 && <span>Reading… {Math.floor(indexed * 100)}%</span>}
       {!isRecording && cutOff && (
-        <span className="warning">The file is cut off in its last record. Everything before the cut is here.</span>
+        <span className="warning clipped">
+          The file is cut off in its last record. Everything before the cut is here.
+        </span>
       )}
       <span className="grow" />
       {tally.length > 0 && (
-        <button onClick={() => setPlace({ tab: 'timeline', filter: 'is:problem' })}>{tally.join(' · ')}</button>
+        <button
+          title="Show these rows. The Check tab also counts what its rules find."
+          onClick={() => setPlace({ tab: 'timeline', filter: 'is:problem' })}
+        >
+          On the timeline: {tally.join(' · ')}
+        </button>
       )}
     </>
   );

@@ -5,7 +5,11 @@ import { oneLine } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { useQuery } from '../use-query.ts';
 
-const SHORTCUTS = { Frames: 'is:frame', stderr: 'is:stderr', Problems: 'is:problem' };
+const SHORTCUTS = [
+  { name: 'Frames', term: 'is:frame', help: 'Only protocol messages' },
+  { name: 'stderr', term: 'is:stderr', help: 'Only what the server logged' },
+  { name: 'Problems', term: 'is:problem', help: 'Only rows that went wrong. What the rules find is under Check.' },
+];
 
 export function FilterBox({
   path,
@@ -46,7 +50,7 @@ export function FilterBox({
   };
   const words = wordsOfFilter(query);
   const toggle = (term: string): void => {
-    const others = words.filter((word) => !Object.values(SHORTCUTS).includes(word));
+    const others = words.filter((word) => SHORTCUTS.every((shortcut) => shortcut.term !== word));
     onChange((words.includes(term) ? others : [...others, term]).join(' '));
   };
 
@@ -90,8 +94,14 @@ export function FilterBox({
           </div>
         )}
       </div>
-      {Object.entries(SHORTCUTS).map(([name, term]) => (
-        <button key={name} className="pill" aria-pressed={words.includes(term)} onClick={() => toggle(term)}>
+      {SHORTCUTS.map(({ name, term, help }) => (
+        <button
+          key={name}
+          className="pill"
+          title={help}
+          aria-pressed={words.includes(term)}
+          onClick={() => toggle(term)}
+        >
           {name}
         </button>
       ))}

@@ -9,11 +9,13 @@ import { Split } from '../ui/split.tsx';
 import { FilterBox } from './filter-box.tsx';
 import { HandshakeStrip } from './handshake-strip.tsx';
 import { RowList } from './row-list.tsx';
+import { useFirstRow } from './use-first-row.ts';
 
 export function TimelineView({ session }: { session: Session }): ReactNode {
   const { path } = session;
   const { filter } = usePlace();
   const follow = useCursor(path).follow ?? isLive(session);
+  useFirstRow(session, filter);
   const list = (
     <div className="pane timeline">
       <div className="bar line">

@@ -58,6 +58,7 @@ export function FormDialog({
   const [status, setStatus] = useState<{ busy?: boolean; problem?: string }>({});
   const submit = (event: FormEvent): void => {
     event.preventDefault();
+    if (disabled || status.busy) return;
     setStatus({ busy: true });
     onSubmit().then(onClose, (error: unknown) => setStatus({ problem: messageOf(error) }));
   };
@@ -66,18 +67,19 @@ export function FormDialog({
       <form className="stack" onSubmit={submit}>
         <h2>{title}</h2>
         {children}
-        {status.problem && (
-          <p className="error" role="alert">
-            {status.problem}
-          </p>
-        )}
-        <div className="line dialog-buttons">
+        <div className="line wrap dialog-buttons">
+          {status.problem && (
+            <p className="error prose" role="alert">
+              {status.problem}
+            </p>
+          )}
           {aside}
           <span className="grow" />
           <button type="button" className="button" onClick={onClose}>
             Cancel
           </button>
-          <button className={`button ${danger ? 'danger' : 'primary'}`} disabled={disabled || status.busy}>
+          {/* While it is busy it keeps the focus, for another try if it fails. */}
+          <button className={`button ${danger ? 'danger' : 'primary'}`} disabled={disabled} aria-disabled={status.busy}>
             {action}
           </button>
         </div>

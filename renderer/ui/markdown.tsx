@@ -6,6 +6,7 @@ import remarkGfm from 'remark-gfm';
 import { escapeControls } from '../../shared/format.ts';
 import { openLink } from '../actions.ts';
 import { attempt } from '../store.ts';
+import { sectionsOf } from './markdown-sections.ts';
 
 const COMPONENTS: Components = {
   a: ({ href = '', children }) => (
@@ -20,25 +21,7 @@ const COMPONENTS: Components = {
   ),
 };
 
-const SECTION_LENGTH = 2000;
 const PLUGINS = [remarkGfm];
-
-/** Cuts before a heading or a paragraph, outside code. Each piece gets all the link definitions. */
-function sectionsOf(text: string): string[] {
-  const definitions =
-    text
-      .match(/^\[[^\]\n]+\]: \S+$/gm)
-      ?.slice(0, 100)
-      .join('\n') ?? '';
-  const sections = [''];
-  let isInCode = false;
-  for (const block of text.split(/(?<=\n\n)(?=[#\p{L}])/u)) {
-    if (!isInCode && sections.at(-1)!.length > SECTION_LENGTH) sections.push('');
-    sections[sections.length - 1] += block;
-    if ((block.match(/^\s{0,3}(?:```|~~~)/gm)?.length ?? 0) % 2) isInCode = !isInCode;
-  }
-  return sections.length > 1 ? sections.map((section) => `${section}\n\n${definitions}`) : sections;
-}
 
 const Section = memo(function Section({ text }: { text: string }): ReactNode {
   return (

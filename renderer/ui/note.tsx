@@ -4,9 +4,12 @@ import { escapeControls } from '../../shared/format.ts';
 
 export function Note({
   note,
+  actions,
   children,
 }: {
   note: Partial<NoteData> & Pick<NoteData, 'severity' | 'title'>;
+  /** Stand above the evidence, which can be long. */
+  actions?: ReactNode;
   children?: ReactNode;
 }): ReactNode {
   const { severity, title, text, evidence = [], fix } = note;
@@ -15,6 +18,7 @@ export function Note({
       <h3>{escapeControls(title)}</h3>
       {text && <p>{escapeControls(text)}</p>}
       {fix && <p className="fix">{escapeControls(fix)}</p>}
+      {actions}
       {evidence.length > 0 && (
         <dl>
           {evidence.map(([label, fact], index) => (

@@ -86,10 +86,11 @@ export function VirtualList({
   });
 
   const onScroll = (): void => {
-    const now = element.current!.scrollTop;
+    const { scrollTop: now, clientHeight } = element.current!;
     const isAtEnd = now >= maxScroll - 2;
     setScrolled(now);
-    if (isAtEnd !== follow && maxScroll > 0) onFollow?.(isAtEnd);
+    // A list that grows taller scrolls by itself, which says nothing of what the user wants.
+    if (isAtEnd !== follow && maxScroll > 0 && clientHeight === viewport) onFollow?.(isAtEnd);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const page = Math.max(1, visible - 2);

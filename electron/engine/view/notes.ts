@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { type ProblemId, PROBLEMS, problemsOfRow } from '../../../shared/capture/problems.ts';
 import { type Evidence, evidenceOf } from '../../../shared/capture/record.ts';
-import type { Status } from '../../../shared/capture/tables.ts';
+import { isOpen, type Status } from '../../../shared/capture/tables.ts';
 import type { Note } from '../../../shared/capture/view.ts';
 import { clip, formatCount } from '../../../shared/format.ts';
 import { asObject, syntaxProblem, tryParse } from '../../../shared/json/value.ts';
@@ -53,6 +53,19 @@ function callDuring(reader: CaptureReader, row: number): Evidence[] {
     const open =
       rows.statusOf(earlier) === 'waiting' || rows.startOf(earlier) + rows.duration.get(earlier) >= rows.startOf(row);
     return open ? [['Arrived during', rows.toolOf(earlier)]] : [];
+  }
+  return [];
+}
+
+/** Stray text on stdout while a call was open, which its result would otherwise say nothing of. */
+export function noiseDuring(reader: CaptureReader, row: number): Note[] {
+  const { rows } = reader.timeline;
+  const end = isOpen(rows.statusOf(row)) ? Infinity : rows.startOf(row) + rows.duration.get(row);
+  for (let later = row + 1; later < Math.min(rows.count, row + NEARBY_ROWS) && rows.startOf(later) <= end; later++) {
+    if (!problemsOfRow(rows, later).includes('noise')) continue;
+    const { severity, title, why } = PROBLEMS.noise;
+    const printed = clip(reader.load(rows.first.get(later)).text, 300);
+    return [{ severity, title, text: why, evidence: [['While this call was open', printed]] }];
   }
   return [];
 }

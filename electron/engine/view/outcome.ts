@@ -7,7 +7,7 @@ import { treeOf } from '../../../shared/json/tree.ts';
 import { comparableContents } from '../../../shared/protocol/contents.ts';
 import { type CaptureReader, sizeOf } from '../capture/reader.ts';
 import { describeRow } from './describe-row.ts';
-import { notesOf } from './notes.ts';
+import { noiseDuring, notesOf } from './notes.ts';
 import { sliceString } from './slices.ts';
 
 const MAX_BLOCKS = 100;
@@ -122,7 +122,7 @@ export function outcomeOf(reader: CaptureReader, row: number): CallOutcome {
   const entry = finalEntryOf(reader, row);
   return {
     row: describeRow(reader, row),
-    notes: notesOf(reader, row),
+    notes: [...notesOf(reader, row), ...noiseDuring(reader, row)],
     requestId: isWaiting ? reader.message(rows.first.get(row)).get('id')?.raw : undefined,
     progress: isWaiting ? progressOf(reader, row) : undefined,
     reply: entry === undefined ? undefined : replyOf(reader, entry),
