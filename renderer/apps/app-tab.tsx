@@ -61,11 +61,11 @@ function RunningApp({ uri, onReload, ...call }: AppCall & { uri: string; onReloa
         </button>
       </div>
       {(notes.length > 0 || isSilent) && (
-        <div className="app-notes stack">
+        <div className="app-notes stack" tabIndex={0}>
           <Notes notes={isSilent ? [...notes, SILENT] : notes} />
         </div>
       )}
-      <div ref={stage} className="app-stage">
+      <div ref={stage} className="app-stage" tabIndex={0}>
         {phase === 'closed' && <Empty title="The app is not running">Reload reads its resource again.</Empty>}
       </div>
       {questions[0] && <AppQuestion key={questions[0].key} question={questions[0]} more={questions.length - 1} />}

@@ -82,11 +82,14 @@ export function EditorFrame({
   session,
   bar,
   result,
+  hasApp,
   children,
 }: {
   session: Session;
   bar: ReactNode;
   result: ReactNode;
+  /** An app is laid out for a phone's width at least. */
+  hasApp?: boolean;
   children: ReactNode;
 }): ReactNode {
   const obstacle = obstacleOf(session);
@@ -102,7 +105,7 @@ export function EditorFrame({
       id="editor"
       panes={[
         { name: 'form', minSize: 280, content: editor },
-        { name: 'result', size: '45%', minSize: 200, content: result },
+        { name: 'result', size: '45%', minSize: hasApp ? 330 : 200, content: result },
       ]}
     />
   );

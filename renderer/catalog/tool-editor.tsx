@@ -96,7 +96,12 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
     </>
   );
   return (
-    <EditorFrame session={session} bar={bar} result={<ToolResults session={session} tool={name} app={item.app} />}>
+    <EditorFrame
+      session={session}
+      bar={bar}
+      hasApp={item.app !== undefined}
+      result={<ToolResults session={session} tool={name} app={item.app} />}
+    >
       {showsSchema ? (
         <CodeEditor label="Definition" language="json" value={indent(definition ?? '')} />
       ) : draft.view === 'json' ? (
@@ -107,7 +112,7 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
           onChange={(text) => setDraft(session, name, { view: 'json', text })}
         />
       ) : (
-        <div className="body stack">
+        <div className="body stack" tabIndex={0}>
           <About item={item} />
           <ToolFindings session={session} tool={name} />
           {definition && (
