@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expectAccessible } from './support/axe.ts';
+import { expect, test } from './support/cli.ts';
 import { faulty, filesUnder } from './support/servers.ts';
 import { chooseInMenu, fillHome, isEnabled, pressNatively, windowFacts } from './support/shell.ts';
-import { expect, test } from './support/window.ts';
+import { Ui } from './support/window.ts';
 
 test('keys and menus run each command once, and only where it applies', async ({ ui }) => {
   await expect.poll(() => isEnabled(ui, 'add')).toBe(true);
@@ -35,6 +36,29 @@ test('keys and menus run each command once, and only where it applies', async ({
   await expect(ui.field('Filter')).toBeFocused();
   await chooseInMenu(ui, 'about');
   await expect(ui.page.getByRole('dialog')).toContainText(/Version \d+\.\d+\.\d+/);
+});
+
+test('a browser has keys of its own', async ({ cli, ui }) => {
+  const { child, output, done } = cli.start(['--browser', '--', ...faulty()]);
+  try {
+    await expect.poll(() => output.stdout).toMatch(/http\S+\/\n/);
+    const opened = ui.app.waitForEvent('window');
+    const url = /http\S+/.exec(output.stdout)![0];
+    await ui.app.evaluate(({ BrowserWindow }, address) => void new BrowserWindow().loadURL(address), url);
+    const browser = new Ui(await opened);
+    const held = process.platform === 'darwin' ? 'Control+Shift' : 'Alt+Shift';
+    await expect(browser.rows('tools/list')).toHaveCount(1);
+    await browser.page.keyboard.press(`${held}+KeyR`);
+    await expect(browser.rows('tools/list')).toHaveCount(2);
+    await browser.page.keyboard.press(`${held}+Digit2`);
+    await expect(browser.tab('Tools')).toHaveAttribute('aria-selected', 'true');
+    await browser.page.keyboard.press('ControlOrMeta+/');
+    await expect(browser.page.getByRole('dialog')).toContainText(/Stop the server(Alt Shift|⌃ ⇧) S/);
+    await expect(browser.page.getByRole('dialog')).not.toContainText('Zoom');
+  } finally {
+    child.kill();
+    await done;
+  }
 });
 
 test('rows and tools have menus, by mouse and by key', async ({ ui }) => {
