@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Call } from '../electron/engine/client/call.ts';
 import type { Connection } from '../electron/engine/client/connection.ts';
-import { type Failure, UsageError } from '../electron/engine/failure.ts';
+import { Failure, UsageError } from '../electron/engine/failure.ts';
 import { lineDiff } from '../shared/compare/line-diff.ts';
+import { formatDuration } from '../shared/format.ts';
 import { JsonSpan } from '../shared/json/span.ts';
 import { asString } from '../shared/json/value.ts';
 import { compact, membersOf, objectOf, withMember } from '../shared/json/write.ts';
@@ -40,9 +41,13 @@ function withExpandedUri(params: string | undefined, pairs: string[]): string {
 const pause = (seconds: number, signal: AbortSignal): Promise<void> =>
   sleep(seconds * 1000, undefined, { signal }).catch(() => {});
 
-/** Prints every frame that comes back, until the one that answers the text, if it has an id. */
-function sendRaw(text: string, seconds: number | undefined): Work {
-  const id = parseFrame(text)?.messages[0]?.id;
+/** Prints every frame that comes back, until the one that answers the text. */
+function sendRaw(text: string, { follow, timeout }: SendFlags): Work {
+  const messages = parseFrame(text)?.messages;
+  // Text that is no message is owed an error.
+  const owed = messages?.find(({ type }) => type === 'request' || type === 'invalid');
+  let isOwedReply = !messages || owed !== undefined;
+  const seconds = follow ?? (isOwedReply ? timeout : undefined) ?? DEFAULT_LISTEN_SECONDS;
   const answered = new AbortController();
   let isSent = false;
   let code: ExitCode = EXIT.fine;
@@ -54,22 +59,25 @@ function sendRaw(text: string, seconds: number | undefined): Work {
         lost = failure;
         answered.abort();
       });
-      await pause(
-        seconds ?? DEFAULT_LISTEN_SECONDS,
-        AbortSignal.any([interrupted, answered.signal, connection.closed]),
-      );
+      await pause(seconds, AbortSignal.any([interrupted, answered.signal, connection.closed]));
       connection.closed.throwIfAborted();
       if (lost) throw lost;
+      if (isOwedReply && !interrupted.aborted)
+        throw new Failure(
+          'timeout',
+          `No reply came in ${formatDuration(seconds * 1000)}. To wait longer, give ${follow === undefined ? '--timeout' : '--follow'} more seconds.`,
+        );
       return code;
     },
     onFrame({ text: received, frame }) {
       if (!isSent) return;
       printJson(compact(received));
       const reply = frame?.messages.find(
-        (message) => message.type === 'error' || (message.type === 'result' && message.id === id),
+        (message) => message.type === 'error' || (message.type === 'result' && message.id === owed?.id),
       );
       if (reply?.type === 'error') code = EXIT.found;
-      if (reply && seconds === undefined) answered.abort();
+      if (reply) isOwedReply = false;
+      if (reply && follow === undefined) answered.abort();
     },
   };
 }
@@ -136,5 +144,5 @@ export async function send(method: string, flags: SendFlags, words: string[]): P
     throw new UsageError('With --raw the text is the whole message, so --params and --var have no place.');
   const given = flags.params === undefined ? undefined : jsonOfFlag('--params', flags.params);
   const params = flags.var ? withExpandedUri(given, flags.var) : given;
-  return withServer(flags, words, flags.raw ? sendRaw(method, flags.follow) : sendMessage(method, params, flags));
+  return withServer(flags, words, flags.raw ? sendRaw(method, flags) : sendMessage(method, params, flags));
 }

@@ -6,7 +6,7 @@ import { ROOT } from './servers.ts';
 export const WITH_BROWSER = { env: { BROWSER: path.join(ROOT, 'e2e/support/browser.js') } };
 
 /** An MCP server behind an authorization server that approves at once. Tests break either by changing `mock`. */
-export async function protectedServer(serve: Serve) {
+export async function protectedServer(serve: Serve, behind: Handler = plainServer()) {
   const mock = {
     metadata: {} as Record<string, unknown>,
     metadataPath: '/x/meta',
@@ -66,7 +66,6 @@ export async function protectedServer(serve: Serve) {
   });
   const issuer = `${authority.origin}/realms/r`;
 
-  const plain = plainServer();
   const mcp = await serve((seen, response, request) => {
     if (seen.path === '/x/meta')
       return json(response, { resource: mcp.url, authorization_servers: [issuer], scopes_supported: ['read'] });
@@ -79,7 +78,7 @@ export async function protectedServer(serve: Serve) {
         .writeHead(403, { 'www-authenticate': `${challenge}, error="insufficient_scope", scope="${mock.callScope}"` })
         .end();
     }
-    return plain(seen, response, request);
+    return behind(seen, response, request);
   });
   const requestsTo = (name: string) => authority.seen.filter((seen) => seen.path.startsWith(`/${name}`));
   return { mock, mcp, authority, issuer, requestsTo };

@@ -4,6 +4,7 @@ import { messageOf } from '../format.ts';
 import { strictJson } from '../json/jsonc.ts';
 import { asArray, asObject, isObject, type JsonObject } from '../json/value.ts';
 import { tokensOf } from '../json/write.ts';
+import { concealTarget } from '../secrets/conceal.ts';
 import type { Secrets } from '../secrets/masker.ts';
 import { splitAssignment, splitCommandLine } from '../servers/command-line.ts';
 import { type ServerSettings, suggestName } from '../servers/settings.ts';
@@ -148,7 +149,7 @@ export function readConfig(
     };
     try {
       const settings = settingsOfEntry(name, make(expander), host, expander, place);
-      settings.name ||= suggestName(settings.target);
+      settings.name ||= suggestName(concealTarget(settings.target).target);
       return placed({ name: settings.name, settings, secrets: expander.secrets });
     } catch (error) {
       return placed({ name: name || 'server', problem: messageOf(error) });

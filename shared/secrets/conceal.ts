@@ -110,7 +110,7 @@ export class SecretFinder {
   }
 
   /** The words of a shell's `-c` script are arguments too. */
-  private concealScript(script: string): string {
+  concealScript(script: string): string {
     let previous = '';
     return script.replace(SCRIPT_WORD, (word) => {
       const [, before = '', mark = '', inside = word] = /^([^"']*)(["'])([^]*)\2$/.exec(word) ?? [];
@@ -139,11 +139,18 @@ export interface Concealed<T extends Target = Target> {
 function concealStdio(target: StdioTarget, finder: SecretFinder): StdioTarget {
   const env = Object.entries(target.env).map(([name, value]) => [name, finder.conceal(name, value)] as const);
   const args = finder.concealArgs(target.args);
+  // A whole command line in the command's place is a common mistake.
+  const command = /\s/.test(target.command) ? finder.concealScript(target.command) : target.command;
   // A secret may also stand where no name gives it away. Only exact copies can be put back later.
   const own = Object.values(finder.secrets);
   const masker = new Masker(finder.secrets);
   const hunt = (text: string): string => (own.some((secret) => text.includes(secret)) ? masker.text(text) : text);
-  return { ...target, args: args.map(hunt), env: Object.fromEntries(env.map(([name, value]) => [name, hunt(value)])) };
+  return {
+    ...target,
+    command,
+    args: args.map(hunt),
+    env: Object.fromEntries(env.map(([name, value]) => [name, hunt(value)])),
+  };
 }
 
 function concealHttp(target: HttpTarget, finder: SecretFinder): HttpTarget {

@@ -1,6 +1,6 @@
 /** Replaces known secrets with a named placeholder, however a server spelled them. */
 import { percentDecode } from '../format.ts';
-import { Needle } from '../json/spellings.ts';
+import { Needle, spellingsOf } from '../json/spellings.ts';
 import { tryParse } from '../json/value.ts';
 import { tokensOf } from '../json/write.ts';
 import { isPlainMemberName } from './plain-words.ts';
@@ -45,10 +45,24 @@ function formsOf(secret: string): string[] {
   return [...forms].filter((form) => form.length >= MIN_HUNTED_LENGTH);
 }
 
+const ENCODED_LABEL = /\.base64(?:\.\d+)?$/;
+
+/** The part of any base64 that the secret alone decides, at each of the three offsets that it can have there. */
+function base64FormsOf(secret: string): string[] {
+  if (secret.length < MIN_HUNTED_LENGTH || PLAIN_WORD.test(secret)) return [];
+  const bytes = Array.from(new TextEncoder().encode(secret), (byte) => String.fromCharCode(byte)).join('');
+  return [0, 1, 2].map((offset) =>
+    btoa(' '.repeat(offset) + bytes).slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)),
+  );
+}
+
+/** Nothing escapes the letters of base64, and an expression without their escapes is much quicker. */
+const startOfBase64 = (text: string): string => text.slice(0, 12).replace(/[+/]/g, spellingsOf);
+
 export class Masker {
   readonly secrets: Secrets = {};
   /** Longest first, so that a secret which holds another is masked whole. */
-  private needles: { needle: Needle; label: string }[] = [];
+  private needles: { needle: Needle; start: string; label: string }[] = [];
   /** Finds where a secret may begin. */
   private pattern: RegExp | undefined;
   private forTyped: Masker | undefined;
@@ -63,10 +77,18 @@ export class Masker {
     if (Object.hasOwn(this.secrets, label)) return label;
     this.secrets[label] = secret;
     this.forTyped = undefined;
-    const added = formsOf(secret).map((form) => ({ needle: new Needle(form), label }));
+    const added = formsOf(secret)
+      .map((form) => new Needle(form))
+      .map((needle) => ({ needle, start: needle.start, label }));
+    // Each has a label of its own, so that a placeholder always gives back the text that it replaced.
+    for (const form of ENCODED_LABEL.test(label) ? [] : base64FormsOf(secret)) {
+      const own = freeLabel(this.secrets, `${label}.base64`, form);
+      this.secrets[own] = form;
+      added.push({ needle: new Needle(form), start: startOfBase64(form), label: own });
+    }
     this.needles = [...this.needles, ...added].toSorted((a, b) => b.needle.text.length - a.needle.text.length);
     // Passing over placeholders keeps a secret that is part of a label from being masked twice.
-    const starts = new Set(this.needles.map(({ needle }) => needle.start));
+    const starts = new Set(this.needles.map(({ start }) => start));
     if (starts.size > 0) this.pattern = new RegExp([PLACEHOLDER.source, ...starts].join('|'), 'g');
     return label;
   }

@@ -21,7 +21,10 @@ export class HeadWriter {
   /** Masks by position, so that a credential too short to hunt for is still kept off the disk. */
   concealed(name: string, value: string): string {
     const finder = new SecretFinder();
-    const masked = finder.conceal(name, this.masker.text(value));
+    const known = this.masker.text(value);
+    // Its password may be known, and be found in the base64, but a Basic credential is one secret.
+    const isPartlyKnown = /^basic /i.test(value) && !/^basic +\[masked:[^\]]+\]$/i.test(known);
+    const masked = finder.conceal(name, isPartlyKnown ? value : known);
     if (/authorization$/i.test(name)) {
       for (const [label, secret] of Object.entries(finder.secrets)) this.masker.add(label, secret);
     } else this.hunt(name, value);

@@ -76,9 +76,14 @@ export class ServerRecord {
     const isSameServer =
       digestOf(target) === digestOf(before.target) &&
       Object.entries(before.secrets).every(([label, secret]) => secrets[label] === secret);
+    // The digest is of placeholders, so it cannot tell that a masked value has changed. Filling one in is no change.
+    const hasOtherSecret = Object.entries(secrets).some(
+      ([label, secret]) => secret !== (before.secrets[label] ?? given[label]),
+    );
     const saved = {
       ...this.saved,
       ...change,
+      approved: hasOtherSecret ? undefined : this.saved.approved,
       allowedCalls: isSameServer ? this.saved.allowedCalls : undefined,
       settings: { ...settings, target },
       sealed,
