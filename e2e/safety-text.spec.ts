@@ -31,12 +31,12 @@ test("no command lets a server's text steer the terminal", async ({ cli, search 
     expect(stdout + stderr, words.join(' ')).toContain('steer');
     expect(stdout + stderr, words.join(' ')).not.toMatch(CONTROL);
   };
-  await run(['call', 'say', '--log-level', 'debug', '--record', 'a.tapline', ...steering]);
-  await cli.run(['call', 'say', '--record', 'b.tapline', ...target('other')]);
+  await run(['call', 'throw', '--log-level', 'debug', '--record', 'a.tapline', ...steering]);
+  await cli.run(['call', 'throw', '--record', 'b.tapline', ...target('other')]);
   const withServer = [
     ['list'],
     ['list', '--json'],
-    ['call', 'throw'],
+    ['call', 'say'],
     ['call', 'ask'],
     ['send', 'prompts/get'],
     ['send', '--raw', '{"jsonrpc":"2.0","id":99,"method":"tools/list"}'],
@@ -111,7 +111,7 @@ test('a link leaves only through the gate, whether clicked, opened as a window o
   const text = `# Links\n\n${[...refused, ...allowed].map((url, index) => `[link ${index}](<${url}>)`).join(' ')}`;
   const ui = await open({ args: ['--env', `BLAB_FILE=${search.plant('links.md', text)}`, '--', ...blabbing()] });
   const opened = await stubOpener(ui);
-  await ui.openTool('say');
+  await ui.call('say');
   for (const index of [...refused, ...allowed].keys()) await ui.button(`link ${index}`).first().click();
   await expect.poll(opened).toEqual(allowed);
   await expect(ui.page.getByRole('alert').first()).toContainText('opens only https links');

@@ -14,7 +14,7 @@ export function documentCommands(workspace: Workspace): Handlers<DocumentCommand
   const withoutSecrets = (file: string, typed: string): string =>
     workspace.ownerOf(file)?.record.masker.text(typed) ?? typed;
   return {
-    renameCapture: [z.tuple([text, name]), (file, given) => workspace.renameCapture(file, given)],
+    renameCapture: [z.tuple([text, name]), (file, given) => workspace.renameCapture(file, withoutSecrets(file, given))],
     setNote: [
       z.tuple([text, index, note]),
       (file, row, typed) =>
@@ -22,7 +22,8 @@ export function documentCommands(workspace: Workspace): Handlers<DocumentCommand
     ],
     trimCapture: [
       z.tuple([text, choice, name]),
-      async (file, rows, given) => {
+      async (file, rows, typed) => {
+        const given = withoutSecrets(file, typed);
         const trimmed = newCapturePath(given);
         await background.worker.trim(workspace.checkedCapture(file), rows, given, trimmed);
         library.rename(trimmed, given);

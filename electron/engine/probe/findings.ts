@@ -70,9 +70,9 @@ export class Findings {
     const { masker } = this;
     return {
       rule,
-      tool: subject.name,
+      tool: masker.text(subject.name),
       message: clip(masker.text(message), 500),
-      pointer: pointer || undefined,
+      pointer: pointer ? masker.text(pointer) : undefined,
       arguments: masker.json(args),
       evidence: evidence
         ? abridged(masker.text(evidence).trim().split('\n', MAX_EVIDENCE_LINES).join('\n'))

@@ -78,12 +78,15 @@ export class Prober {
   /** The status, with its clock and progress brought up to date. */
   get current(): ProbeStatus {
     const { status, subjects } = this;
-    if (status.state !== 'running') return status;
-    status.ms = performance.now() - this.began;
-    const covered =
-      subjects.reduce((sum, { isDone, taken, total }) => sum + (isDone ? 1 : taken / total), 0) / subjects.length;
-    status.progress = Math.min(1, Math.max(covered, this.spent));
-    return status;
+    if (status.state === 'running') {
+      status.ms = performance.now() - this.began;
+      const covered =
+        subjects.reduce((sum, { isDone, taken, total }) => sum + (isDone ? 1 : taken / total), 0) / subjects.length;
+      status.progress = Math.min(1, Math.max(covered, this.spent));
+    }
+    // These hold the names of tools. Findings are masked as they are made.
+    const { tools, skipped, activity } = status;
+    return { ...status, ...this.host.masker.value({ tools, skipped, activity }) };
   }
 
   /** `problem` says why, unless the user asked for it. */
