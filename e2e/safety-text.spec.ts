@@ -92,6 +92,9 @@ test('markup stays text wherever a server puts it, on every tab', async ({ open,
     await ui.page.getByRole('listbox').getByRole('option').first().click();
     await ui.button(/^(?:Read|Get|Run)$/).click();
     await expect(ui.outcome).toContainText(shown);
+    if (tab === 'Prompts') continue;
+    await ui.button('Markdown').first().click();
+    await expect(ui.outcome).toContainText('image, not loaded');
   }
   const tabs = ui.page.getByRole('tablist').first().getByRole('tab');
   for (const tab of await tabs.all()) await tab.click();
@@ -112,6 +115,7 @@ test('a link leaves only through the gate, whether clicked, opened as a window o
   const ui = await open({ args: ['--env', `BLAB_FILE=${search.plant('links.md', text)}`, '--', ...blabbing()] });
   const opened = await stubOpener(ui);
   await ui.call('say');
+  await ui.button('Markdown').click();
   for (const index of [...refused, ...allowed].keys()) await ui.button(`link ${index}`).first().click();
   await expect.poll(opened).toEqual(allowed);
   await expect(ui.page.getByRole('alert').first()).toContainText('opens only https links');

@@ -38,6 +38,22 @@ test('a secret is masked however it is spelled, and the frame stays JSON', () =>
   );
 });
 
+test('a secret is found in base64 at any offset, and its placeholder gives that text back', () => {
+  const secrets = fc
+    .string({ unit: fc.constantFrom(...'a1?>~é'), minLength: 7, maxLength: 60 })
+    .map((end) => `7${end}`);
+  fc.assert(
+    fc.property(secrets, fc.string(), fc.string(), (secret, before, after) => {
+      const masker = new Masker(new Masker({ KEY: secret }).secrets);
+      const bytes = new TextEncoder().encode(before + secret + after);
+      const json = JSON.stringify(btoa(String.fromCharCode(...bytes)));
+      expect(masker.json(json.replaceAll('/', '\\/'))).toContain('[masked:KEY.base64');
+      expect(unmaskJson(masker.json(json), masker.secrets)).toBe(json);
+      expect(Object.keys(masker.secrets)).toHaveLength(4);
+    }),
+  );
+});
+
 test('masking leaves the rest of a frame exactly as it was', () => {
   const masker = new Masker({ PIN: '12345678', NAME: 'newsletter' });
   expect(masker.json('{"a": 1.0, "pin":12345678,"b":"\\u0041 12345678"}')).toBe(

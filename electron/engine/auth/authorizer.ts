@@ -42,9 +42,15 @@ export class Authorizer {
     const { logins, recorder } = this.context;
     const isExpired = (): boolean => (logins.get()?.tokens?.expiresAt ?? Infinity) <= Date.now();
     if (mayRenew) await (isExpired() ? this.refresh() : this.running?.catch(() => {}));
-    const token = logins.get()?.tokens?.access;
-    if (token) recorder.masker.add('access_token', token);
-    return token;
+    const { tokens, client } = logins.get() ?? {};
+    // A login from the keychain was made in an earlier run, so this one has not seen its secrets.
+    const secrets = {
+      access_token: tokens?.access,
+      refresh_token: tokens?.refresh,
+      client_secret: client?.client_secret,
+    };
+    for (const [name, secret] of Object.entries(secrets)) if (secret) recorder.masker.add(name, secret);
+    return tokens?.access;
   }
 
   /** Settles when there is a new token to try. */
