@@ -81,7 +81,7 @@ export function probe(flags: ProbeFlags, words: string[]): Promise<ExitCode> {
     }, PROGRESS_PAUSE_MS);
     await prober.run().finally(() => clearInterval(timer));
     status();
-    const code = printProbe(prober.current, settings, flags);
+    const code = printProbe(prober.status, settings, flags);
     if (flags.save !== undefined) save(flags.save, prober.status);
     if (prober.error) throw prober.error;
     return code;

@@ -23,6 +23,7 @@ const bytesOf = (base64: string): Uint8Array<ArrayBuffer> =>
   Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
 
 function previewOf(base64: string): string {
+  if (base64.includes('[masked:')) return 'It held a secret, which was masked, so it cannot be decoded.';
   const bytes = bytesOf(base64);
   const text = new TextDecoder().decode(bytes, { stream: true });
   return /^[^\p{Cc}\ufffd]*$/u.test(text.replace(/\s/g, ' '))

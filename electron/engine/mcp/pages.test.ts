@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { escapeControls } from '../../../shared/format.ts';
 import { itemsOf, MAX_RESULT_BYTES, pageOfItems, pageOfText } from './pages.ts';
 
 const long = fc.tuple(fc.string({ unit: 'binary' }), fc.nat(1500)).map(([text, times]) => text.repeat(times));
@@ -20,7 +21,7 @@ function bodiesOf(page: (cursor: number) => string) {
 test('pages of a text keep to the cap and join to give it back', () => {
   fc.assert(
     fc.property(long, long, (heading, text) => {
-      expect(bodiesOf((cursor) => pageOfText([`(${heading})`], text, cursor)).join('')).toBe(text);
+      expect(bodiesOf((cursor) => pageOfText([`(${heading})`], text, cursor)).join('')).toBe(escapeControls(text));
     }),
   );
 });

@@ -1,5 +1,5 @@
-/** Every result is a few lines of heading, a blank line, and one page of a body. */
-import { formatCount } from '../../../shared/format.ts';
+/** Every result is a few lines of heading, a blank line, and one page of a body. A host may print it, so control characters are escaped. */
+import { escapeControls, formatCount } from '../../../shared/format.ts';
 import { UsageError } from '../failure.ts';
 
 /** In UTF-8, which follows tokens more closely than characters do. */
@@ -23,6 +23,7 @@ export const headingOf = (lines: string[]): string =>
   clipBytes(
     lines
       .filter(Boolean)
+      .map(escapeControls)
       .join('\n')
       .replace(/\n{2,}/g, '\n'),
     MAX_HEADING_BYTES,
@@ -58,7 +59,7 @@ export function pageOfItems(lines: string[], { nouns, total, at }: Items, cursor
   const heading = headingOf(lines);
   const shown: string[] = [];
   for (let room = roomUnder(heading); cursor + shown.length < total;) {
-    const item = clipBytes(at(cursor + shown.length), MAX_ITEM_BYTES);
+    const item = clipBytes(escapeControls(at(cursor + shown.length)), MAX_ITEM_BYTES);
     if ((room -= Buffer.byteLength(item) + 1) < 0) break;
     shown.push(item);
   }
@@ -67,10 +68,11 @@ export function pageOfItems(lines: string[], { nouns, total, at }: Items, cursor
 }
 
 export const fitsOnPage = (lines: string[], text: string): boolean =>
-  fitting(text, roomUnder(headingOf(lines))).length === text.length;
+  Buffer.byteLength(escapeControls(text.slice(0, MAX_RESULT_BYTES))) <= roomUnder(headingOf(lines));
 
-/** The bodies of the pages join to give the text exactly. `how` says how to get the next, up to its cursor. */
-export function pageOfText(lines: string[], text: string, cursor: number = 0, how: string = AGAIN): string {
+/** The bodies of the pages join to give the whole text. `how` says how to get the next, up to its cursor. */
+export function pageOfText(lines: string[], raw: string, cursor: number = 0, how: string = AGAIN): string {
+  const text = escapeControls(raw);
   checkCursor(cursor, text.length);
   const heading = headingOf(lines);
   const body = fitting(text.slice(cursor), roomUnder(heading));

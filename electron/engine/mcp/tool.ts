@@ -1,7 +1,7 @@
 /** What the tools share: their arguments, and how a result or an error leaves. */
 import type { McpServer, ToolAnnotations } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { messageOf } from '../../../shared/format.ts';
+import { escapeControls, messageOf } from '../../../shared/format.ts';
 import type { Front } from './front.ts';
 import type { OpenCaptures } from './open-captures.ts';
 import { clipBytes, MAX_RESULT_BYTES } from './pages.ts';
@@ -67,6 +67,6 @@ export function tool<Shape extends z.ZodRawShape>(
         progress,
       }).catch((error: unknown): Answer => ({ text: messageOf(error), isError: true }));
       const { text, isError } = typeof answer === 'string' ? { text: answer, isError: false } : answer;
-      return { content: [{ type: 'text', text: clipBytes(text, MAX_RESULT_BYTES) }], isError };
+      return { content: [{ type: 'text', text: clipBytes(escapeControls(text), MAX_RESULT_BYTES) }], isError };
     });
 }

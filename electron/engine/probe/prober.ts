@@ -113,7 +113,7 @@ export class Prober {
     }
     clearTimeout(timer);
     this.investigator.findings.dropImplied();
-    this.current.state = state;
+    Object.assign(status, this.current, { state });
     caller.connection.event(
       'probe',
       `The probe has ${plural(status.findings.length, 'finding')}. ${describeRun(status)}`,
