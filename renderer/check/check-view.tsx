@@ -1,53 +1,91 @@
 import './check.css';
 import { ChevronDown } from 'lucide-react';
-import { type ReactNode, use } from 'react';
+import { type ReactNode, use, useEffect } from 'react';
 import type { CheckSummary } from '../../shared/api.ts';
+import { CANCELLED } from '../../shared/api/work.ts';
 import { oneLine } from '../../shared/format.ts';
 import { indent } from '../../shared/json/write.ts';
 import { API_FORMATS, type ApiFormat } from '../../shared/targets/export.ts';
 import { api } from '../api.ts';
+import { copyText } from '../documents/copy-text.ts';
+import { cancel, ProgressLine, useWork, WorkProgress } from '../documents/work-progress.tsx';
 import type { Session } from '../session/session.ts';
 import { attempt, setPlace, usePlace, useStore } from '../store.ts';
 import { Menu, type MenuAction } from '../ui/menu.tsx';
 import { Empty } from '../ui/note.tsx';
 import { CostChart } from './cost-chart.tsx';
-import { GroupCard } from './group-card.tsx';
+import { Findings } from './findings.tsx';
 import { Matrix } from './matrix.tsx';
-import { CheckContext, useOwner } from './use-check.ts';
+import { CheckContext } from './use-check.ts';
 
 const VIEWS = { findings: 'Findings', matrix: 'Will it work in…', cost: 'Context cost' };
 const OFFERED_CAPTURES = 100;
 
-function Findings({ session, summary: { groups, isDone } }: { session: Session; summary: CheckSummary }): ReactNode {
-  const owner = useOwner(session);
-  const silenced = owner?.silenced ?? [];
-  const sections = [
-    ['In every host', groups.filter(({ findings }) => !findings[0]!.targets)],
-    ['In some hosts and model APIs', groups.filter(({ findings }) => findings[0]!.targets)],
-  ] as const;
+const stopComparing = (): void => setPlace({ against: undefined });
+
+function Toolbar({ path, hasTools }: { path: string; hasTools: boolean }): ReactNode {
+  const { checkView = 'findings', against = '' } = usePlace();
+  const others = useStore(({ app }) => app.captures).filter((capture) => capture.path !== path);
+  const exports = Object.entries(API_FORMATS).map(([format, name]): MenuAction => [
+    name,
+    () => copyText(api.exportTools(path, format as ApiFormat).then(indent), `Copied the tools for ${name}.`),
+  ]);
   return (
-    <div className="body">
-      <div className="stack findings">
-        {!isDone && <p className="dim">Still checking the records…</p>}
-        {sections.map(([heading, own]) => (
-          <section key={heading} className="stack" aria-label={heading}>
-            <h2 className="heading">{heading}</h2>
-            {own.length === 0 && <p className="dim">Nothing was found.</p>}
-            {own.map((group) => (
-              <GroupCard key={`${group.severity} ${group.rule.id}`} session={session} group={group} />
-            ))}
-          </section>
+    <div className="bar line">
+      {Object.entries(VIEWS).map(([id, name]) => (
+        <button key={id} className="pill" aria-pressed={id === checkView} onClick={() => setPlace({ checkView: id })}>
+          {name}
+        </button>
+      ))}
+      <span className="grow" />
+      <select
+        className="button against"
+        aria-label="Compare with"
+        value={against}
+        onChange={({ target }) => setPlace({ against: target.value || undefined, checkView: 'findings' })}
+      >
+        <option value="">{against ? 'Stop comparing' : 'Compare with a capture…'}</option>
+        {others.length === 0 && <option disabled>Open an older capture first</option>}
+        {others.slice(0, OFFERED_CAPTURES).map((capture) => (
+          <option key={capture.path} value={capture.path}>
+            {oneLine(capture.name, 40)}, {new Date(capture.started).toLocaleString()}
+          </option>
         ))}
-        {silenced.length > 0 && <h2 className="heading">Silenced</h2>}
-        {silenced.map(({ rule, tool }, index) => (
-          <div key={index} className="line">
-            <code className="clipped">{tool === undefined ? rule : `${rule} on ${oneLine(tool, 100)}`}</code>
-            <button className="link" onClick={() => attempt(api.setSilenced(owner!.id, silenced.toSpliced(index, 1)))}>
-              Restore
-            </button>
-          </div>
-        ))}
+      </select>
+      <Menu actions={exports}>
+        <button className="button" disabled={!hasTools}>
+          Copy tools for <ChevronDown />
+        </button>
+      </Menu>
+    </div>
+  );
+}
+
+/** What the findings below it still lack. */
+function Unfinished({ path, summary: { stoppedAt } }: { path: string; summary: CheckSummary }): ReactNode {
+  const checking = useWork('check', path);
+  const comparing = useWork('contract', path);
+  if (comparing)
+    return (
+      <div className="bar work-bar">
+        <ProgressLine {...comparing} onCancel={() => [cancel(comparing), stopComparing()]} />
       </div>
+    );
+  if (checking)
+    return (
+      <div className="bar work-bar">
+        <WorkProgress work={checking} />
+      </div>
+    );
+  if (stoppedAt === undefined) return undefined;
+  return (
+    <div className="bar line">
+      <span className="warning grow" role="status">
+        The check was cancelled after {Math.floor(stoppedAt * 100)}% of the records, so findings may be missing.
+      </span>
+      <button className="button" onClick={() => attempt(api.finishCheck(path))}>
+        Check the rest
+      </button>
     </div>
   );
 }
@@ -55,51 +93,36 @@ function Findings({ session, summary: { groups, isDone } }: { session: Session; 
 export function CheckView({ session }: { session: Session }): ReactNode {
   const { path } = session;
   const { value: summary, error } = use(CheckContext);
-  const { checkView = 'findings', against = '' } = usePlace();
-  const captures = useStore(({ app }) => app.captures);
-  const exports = Object.entries(API_FORMATS).map(([format, name]): MenuAction => [
-    name,
-    () =>
-      attempt(api.exportTools(path, format as ApiFormat).then((json) => navigator.clipboard.writeText(indent(json)))),
-  ]);
+  const { checkView = 'findings', against } = usePlace();
+  const work = useWork('check', path);
+  const isBehind = !summary?.isDone;
+  useEffect(() => void (isBehind && attempt(api.finishCheck(path))), [isBehind, path]);
+
   let content: ReactNode;
-  if (error) content = <Empty title="The check could not run">{error}</Empty>;
-  else if (!summary) content = <Empty title="Checking…" />;
+  if (error && error !== CANCELLED) {
+    const action = against && (
+      <button className="button" onClick={stopComparing}>
+        Stop comparing
+      </button>
+    );
+    content = (
+      <Empty title={against ? 'These captures cannot be compared' : 'The check could not run'} action={action}>
+        {error}
+      </Empty>
+    );
+  } else if (!summary)
+    content = (
+      <Empty title="Checking…" action={<WorkProgress work={work} />}>
+        The tools and every record are held against the rules. The other tabs work meanwhile.
+      </Empty>
+    );
   else if (checkView === 'matrix') content = <Matrix session={session} summary={summary} />;
-  else
-    content =
-      checkView === 'cost' ? <CostChart tools={summary.tools} /> : <Findings session={session} summary={summary} />;
+  else if (checkView === 'cost') content = <CostChart tools={summary.tools} />;
+  else content = <Findings session={session} groups={summary.groups} />;
   return (
     <>
-      <div className="bar line">
-        {Object.entries(VIEWS).map(([id, name]) => (
-          <button key={id} className="pill" aria-pressed={id === checkView} onClick={() => setPlace({ checkView: id })}>
-            {name}
-          </button>
-        ))}
-        <span className="grow" />
-        <select
-          className="button against"
-          aria-label="Compare with"
-          value={against}
-          onChange={({ target }) => setPlace({ against: target.value || undefined, checkView: 'findings' })}
-        >
-          <option value="">{against ? 'Stop comparing' : 'Compare with a capture…'}</option>
-          {captures
-            .filter((capture) => capture.path !== path)
-            .slice(0, OFFERED_CAPTURES)
-            .map((capture) => (
-              <option key={capture.path} value={capture.path}>
-                {oneLine(capture.name, 40)}, {new Date(capture.started).toLocaleString()}
-              </option>
-            ))}
-        </select>
-        <Menu actions={exports}>
-          <button className="button">
-            Copy tools for <ChevronDown />
-          </button>
-        </Menu>
-      </div>
+      <Toolbar path={path} hasTools={Boolean(session.overview.lists.tools?.count)} />
+      {summary && <Unfinished path={path} summary={summary} />}
       <div className="pane">{content}</div>
     </>
   );

@@ -2,14 +2,14 @@ import { type ReactNode, useMemo } from 'react';
 import type { CheckSummary } from '../../shared/api.ts';
 import { formatCount, oneLine, plural } from '../../shared/format.ts';
 import { setPlace } from '../store.ts';
-import { Empty } from '../ui/note.tsx';
+import { NoTools } from './no-tools.tsx';
 
 const CHARTED = 200;
 
 export function CostChart({ tools }: Pick<CheckSummary, 'tools'>): ReactNode {
   const sorted = useMemo(() => tools.toSorted((a, b) => b.tokens - a.tokens), [tools]);
   const total = tools.reduce((sum, { tokens }) => sum + tokens, 0);
-  if (tools.length === 0) return <Empty title="No tools to weigh" />;
+  if (tools.length === 0) return <NoTools title="No tools to weigh" />;
   return (
     <div className="body stack">
       <p>

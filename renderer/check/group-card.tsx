@@ -2,13 +2,13 @@
 import { BellOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { escapeControls, formatCount, oneLine } from '../../shared/format.ts';
-import type { Finding, Group, Silence } from '../../shared/rules/findings.ts';
+import type { Finding, Group } from '../../shared/rules/findings.ts';
 import { TARGET_NAMES } from '../../shared/targets/ids.ts';
 import { openLink } from '../actions.ts';
-import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
-import { attempt, setPlace, showRow, showToast } from '../store.ts';
+import { attempt, setPlace, showRow } from '../store.ts';
 import { IconButton } from '../ui/icon-button.tsx';
+import { silence } from './silences.ts';
 import { useOwner } from './use-check.ts';
 
 const SHOWN_AT_FIRST = 3;
@@ -44,7 +44,7 @@ function Place({
       <span className="grow" />
       {row !== undefined && (
         <button className="link small" onClick={() => showRow(path, row)}>
-          timeline
+          Show in timeline
         </button>
       )}
     </>
@@ -59,11 +59,6 @@ export function GroupCard({
   const owner = useOwner(session);
   const [showsAll, setShowsAll] = useState(false);
   const shown = showsAll ? findings : findings.slice(0, SHOWN_AT_FIRST);
-  const silence = (one: Silence): void => {
-    const before = owner!.silenced ?? [];
-    attempt(api.setSilenced(owner!.id, [...before, one]));
-    showToast({ text: `Silenced ${rule.id}.`, undo: () => attempt(api.setSilenced(owner!.id, before)) });
-  };
   return (
     <article className="note finding" data-severity={severity} aria-label={rule.id}>
       <div className="line">
@@ -76,7 +71,7 @@ export function GroupCard({
         {owner && (
           <IconButton
             label={`Silence ${rule.id} for ${tool ?? 'this server'}`}
-            onClick={() => silence({ rule: rule.id, tool })}
+            onClick={() => silence(owner.id, { rule: rule.id, tool })}
           >
             <BellOff />
           </IconButton>

@@ -9,11 +9,11 @@ import { TARGET_IDS, TARGET_NAMES, type TargetId } from '../../shared/targets/id
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
 import { JsonText } from '../ui/json-text.tsx';
-import { Empty } from '../ui/note.tsx';
 import { Split } from '../ui/split.tsx';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
 import { useQuery } from '../use-query.ts';
 import { GroupCard } from './group-card.tsx';
+import { NoTools } from './no-tools.tsx';
 
 const ROW_HEIGHT = 28;
 const SHOWN_LENGTH = 30_000;
@@ -41,7 +41,7 @@ function AsSeen({ session, summary, tool, target }: MatrixProps & { tool: string
       <h2 className="bar clipped">
         {oneLine(tool, 100)} <span className="dim">in</span> {TARGET_NAMES[target]}
       </h2>
-      <div className="body stack">
+      <div className="body stack" tabIndex={0}>
         {error && <p className="error">{error}</p>}
         {value?.groups.length === 0 && <p className="dim">It breaks none of the limits that Tapline knows.</p>}
         {value?.groups.map((group) => (
@@ -66,7 +66,7 @@ export function Matrix({ session, summary }: MatrixProps): ReactNode {
   const { tools } = summary;
   const [[chosenRow, column], choose] = useState([0, 0] as [number, number]);
   const list = useRef<VirtualListHandle>(null);
-  if (tools.length === 0) return <Empty title="No tools to check" />;
+  if (tools.length === 0) return <NoTools title="No tools to check" />;
   const row = Math.min(chosenRow, tools.length - 1);
   const within = (index: number, count: number): number => Math.max(0, Math.min(count - 1, index));
   const step = (by: number): void => {

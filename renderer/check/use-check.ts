@@ -1,6 +1,7 @@
 import { createContext, use } from 'react';
 import type { CheckSummary, ServerEntry } from '../../shared/api.ts';
 import { api } from '../api.ts';
+import { useWork } from '../documents/work-progress.tsx';
 import type { Session } from '../session/session.ts';
 import { usePlace, useStore } from '../store.ts';
 import { type Queried, useQuery } from '../use-query.ts';
@@ -21,9 +22,10 @@ export function useCheck(session: Session | undefined): Queried<CheckSummary> {
   const silenced = JSON.stringify(useOwner(session)?.silenced);
   const path = session?.path;
   const checked = session?.overview.checked;
+  const isFinishing = useWork('check', path ?? '') !== undefined;
   const { value, error } = useQuery(
     async () => (path && checked ? { path, summary: await api.check(path, against ?? null) } : undefined),
-    [path, checked, against, silenced],
+    [path, checked, against, silenced, isFinishing],
   );
   return { value: value?.path === path ? value?.summary : undefined, error };
 }

@@ -5,6 +5,7 @@ import { closeDialog, showRow, showTimeline } from '../store.ts';
 import { NoteMark, StatusText } from '../timeline/timeline-row.tsx';
 import { Modal } from '../ui/dialog.tsx';
 import { type Search, useSearch } from './use-search.ts';
+import { ProgressLine } from './work-progress.tsx';
 
 const GROUPS_AT_ONCE = 20;
 /** Looking at one result should not cost the query. */
@@ -52,7 +53,9 @@ const Group = memo(function Group({ found, query }: { found: Search['found'][num
   );
 });
 
-function Progress({ search: { found, skipped, searched, captures } }: { search: Search }): ReactNode {
+function Progress({ search, onCancel }: { search: Search; onCancel(): void }): ReactNode {
+  const { found, skipped, searched, captures, isCancelled } = search;
+  const reached = `${formatCount(Math.floor(searched) + 1)} of ${formatCount(captures)}`;
   const total = found.reduce((sum, one) => sum + one.total, 0);
   const outcome =
     captures === 0
@@ -62,11 +65,13 @@ function Progress({ search: { found, skipped, searched, captures } }: { search: 
         : `${plural(total, 'row')} in ${formatCount(found.length)} of ${plural(captures, 'capture')}`;
   return (
     <>
-      <p className="line dim" role="status">
-        {searched < captures
-          ? `Searching capture ${formatCount(Math.floor(searched) + 1)} of ${formatCount(captures)}…`
-          : outcome}
-        {searched < captures && <progress className="grow" aria-label="Searched" value={searched} max={captures} />}
+      {searched < captures && !isCancelled && (
+        <ProgressLine stage={`Searching capture ${reached}`} fraction={searched / captures} onCancel={onCancel} />
+      )}
+      <p className="dim" role="status">
+        {isCancelled
+          ? `Cancelled in capture ${reached}, with ${plural(total, 'row')} found. Change the text to search again.`
+          : searched === captures && outcome}
       </p>
       {skipped.map((reason, index) => (
         <p key={index} className="warning small prose">
@@ -81,7 +86,7 @@ export function SearchDialog(): ReactNode {
   const [query, setQuery] = useState(lastQuery);
   const [shown, setShown] = useState(GROUPS_AT_ONCE);
   const [moved, setMoved] = useState<string>();
-  const search = useSearch(query);
+  const [search, cancel] = useSearch(query);
   const found = search?.found ?? [];
   const type = (text: string): void => {
     remember(text);
@@ -122,7 +127,7 @@ export function SearchDialog(): ReactNode {
             {search.problem}
           </p>
         ) : search ? (
-          <Progress search={search} />
+          <Progress search={search} onCancel={cancel} />
         ) : (
           <p className="dim">
             Type any text, or a filter such as <code>tool:refund is:error dur&gt;100ms</code> or <code>is:noted</code>.

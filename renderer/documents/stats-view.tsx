@@ -8,6 +8,7 @@ import { Empty } from '../ui/note.tsx';
 import { useQuery } from '../use-query.ts';
 import { Histogram, OverTime } from './latency-charts.tsx';
 import { StatsTable } from './stats-table.tsx';
+import { ProgressLine } from './work-progress.tsx';
 
 const GROUPS_AT_ONCE = 100;
 /** Counting takes a pass over the whole index, so a capture that grows is counted again only this often. */
@@ -57,9 +58,9 @@ export function StatsView({ session: { path, overview } }: { session: Session })
   return (
     <div className="body stack stats">
       {overview.indexed < 1 && (
-        <p className="dim" role="status">
-          {Math.floor(overview.indexed * 100)}% of the capture is counted so far…
-        </p>
+        <div>
+          <ProgressLine stage="Counting" fraction={overview.indexed} />
+        </div>
       )}
       <Totals stats={stats} />
       {stats.latency && (

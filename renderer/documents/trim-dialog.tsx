@@ -7,6 +7,7 @@ import { useRange } from '../timeline/use-range.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { useLiveQuery } from '../use-query.ts';
 import { NameField, useCaptureName } from './name-field.tsx';
+import { ProgressLine, useOwnWork } from './work-progress.tsx';
 
 /** The likeliest first. */
 function useChoices(path: string): Map<string, { label: string; choice: RowChoice }> {
@@ -31,17 +32,15 @@ export function TrimDialog({ path }: { path: string }): ReactNode {
   const [name, setName] = useState(clip(`${useCaptureName(path)} (trimmed)`, MAX_NAME_LENGTH));
   const choices = useChoices(path);
   const [picked = choices.keys().next().value!, pick] = useState<string>();
-  const [isBusy, setBusy] = useState(false);
+  const work = useOwnWork('trim', path);
   const trim = async (): Promise<void> => {
-    setBusy(true);
-    const trimmed = await api.trimCapture(path, choices.get(picked)!.choice, name).finally(() => setBusy(false));
+    const trimmed = await api.trimCapture(path, choices.get(picked)!.choice, name);
     select({ kind: 'capture', path: trimmed });
   };
   return (
     <FormDialog
       title="Trim to a new capture"
       action="Trim"
-      aside={isBusy && <span role="status">Copying…</span>}
       disabled={!name.trim() || !choices.has(picked)}
       onClose={closeDialog}
       onSubmit={trim}
@@ -60,6 +59,7 @@ export function TrimDialog({ path }: { path: string }): ReactNode {
         {choices.size === 1 && 'To keep fewer, filter the timeline or select rows with Shift first. '}
         Nested rows and notes come along, with the launch, handshake and lists. The original stays as it is.
       </p>
+      {work && <ProgressLine {...work} />}
     </FormDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { CaptureEntry } from '../../shared/api.ts';
 import type { SearchNews } from '../../shared/api/documents.ts';
 import { parseFilter } from '../../shared/capture/filter.ts';
@@ -17,6 +17,7 @@ export interface Search {
   /** In captures, with a fraction for the one under way. */
   searched: number;
   captures: number;
+  isCancelled?: boolean;
   /** What is wrong with the query. */
   problem?: string;
 }
@@ -49,16 +50,21 @@ async function run(query: string, signal: AbortSignal, report: (search: Search) 
   }
 }
 
-/** Searches every listed capture, newest first, until the query changes. */
-export function useSearch(query: string): Search | undefined {
+/** Searches every listed capture, newest first, until the query changes. Cancelling keeps what was found. */
+export function useSearch(query: string): [Search | undefined, cancel: () => void] {
   const [search, setSearch] = useState<Search>();
+  const latest = useRef<AbortController>(undefined);
   useEffect(() => {
-    const ending = new AbortController();
+    const ending = (latest.current = new AbortController());
     const timer = setTimeout(() => void run(query, ending.signal, setSearch), TYPING_PAUSE_MS);
     return () => {
       clearTimeout(timer);
       ending.abort();
     };
   }, [query]);
-  return search?.query === query ? search : undefined;
+  const cancel = (): void => {
+    latest.current!.abort();
+    setSearch((now) => now && { ...now, isCancelled: true });
+  };
+  return [search?.query === query ? search : undefined, cancel];
 }

@@ -5,6 +5,7 @@ import { escapeControls, messageOf, oneLine } from '../../shared/format.ts';
 import { HOST_IDS, HOSTS } from '../../shared/hosts/hosts.ts';
 import type { ExportFormat } from '../../shared/hosts/write-config.ts';
 import { api } from '../api.ts';
+import { ProgressLine } from '../documents/work-progress.tsx';
 import { attempt, closeDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Modal } from '../ui/dialog.tsx';
@@ -22,20 +23,25 @@ function OverHttp({ path, latency, mock }: { path: string; latency: boolean; moc
     if (mock) attempt(api.stopMock(path));
     else api.startMock(path, { port: Number(port), latency }).catch((error: unknown) => setProblem(messageOf(error)));
   };
+  const isStarting = mock && !mock.url && !mock.failure;
   const failure = problem ?? mock?.failure;
   return (
     <form className="stack mock-way" aria-label="Over HTTP" onSubmit={toggle}>
       <h3>Over HTTP</h3>
       <div className="line">
-        {mock ? (
+        {isStarting ? (
+          <ProgressLine stage="Reading the capture" />
+        ) : mock ? (
           <output className="field mono grow" aria-label="Address">
-            {mock.url ?? 'Reading the capture…'}
+            {mock.url}
           </output>
         ) : (
           <PortField label="Port" className="line grow" value={port} onChange={setPort} />
         )}
         {mock?.url && <CopyButton label="Copy address" showsLabel getText={() => mock.url!} />}
-        <button className={mock ? 'button' : 'button primary'}>{mock ? 'Stop' : 'Start'}</button>
+        <button className={mock ? 'button' : 'button primary'}>
+          {isStarting ? 'Cancel' : mock ? 'Stop' : 'Start'}
+        </button>
       </div>
       {failure ? (
         <p className="error" role="alert">

@@ -16,7 +16,7 @@ function Tally({ mock: { answers, misses, latestMisses } }: { mock: MockEntry })
         {plural(answers, 'answer')} ·{' '}
         <span className="warning">{misses === 1 ? '1 miss' : `${formatCount(misses)} misses`}</span>
       </summary>
-      <ul className="mock-misses" aria-label="Latest misses">
+      <ul className="mock-misses" aria-label="Latest misses" tabIndex={0}>
         {latestMisses.map(({ number, request, explanation }) => (
           <li key={number}>
             <b>{escapeControls(request)}</b>

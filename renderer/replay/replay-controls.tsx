@@ -7,6 +7,7 @@ import { REVISIONS } from '../../shared/protocol/revisions.ts';
 import { lineOf } from '../../shared/servers/command-line.ts';
 import { api } from '../api.ts';
 import { AskDock } from '../asks/ask-dock.tsx';
+import { useWork, WorkProgress } from '../documents/work-progress.tsx';
 import { useOffered } from '../palette/offered.ts';
 import type { Session } from '../session/session.ts';
 import { attempt, openDialog, select, useStore } from '../store.ts';
@@ -80,9 +81,13 @@ export function ReplayControls({
   const { servers, captures } = useStore((store) => store.app);
   const { protocol, pace, filter, without } = useSetup(path);
   const { target, server, allowed } = useTarget(session);
-  const isBusy = status?.state === 'running' || status?.state === 'waiting';
+  const [comparing, preparing] = [useWork('diff', path), useWork('replay', path)];
+  const work = comparing ?? preparing;
+  const isRunning = status?.state === 'running' || status?.state === 'waiting';
+  const isBusy = isRunning || work !== undefined;
   const steer = (action: 'next' | 'continue' | 'stop'): void => attempt(api.steerReplay(path, action));
   const start = (): void => {
+    if (isBusy) return;
     changeSetup(path, { step: undefined });
     if (!server) attempt(api.diffCaptures(path, target));
     else if (!server.isApproved) openDialog({ kind: 'approve', id: server.id });
@@ -90,7 +95,7 @@ export function ReplayControls({
     else attempt(api.startReplay(path, { server: server.id, protocol, pace, filter, without, allowed }));
   };
   const action = target && !server ? 'Compare' : 'Start replay';
-  useOffered(isBusy ? [['Stop the replay', () => steer('stop')]] : target ? [[action, start]] : []);
+  useOffered(isRunning ? [['Stop the replay', () => steer('stop')]] : target ? [[action, start]] : []);
   const picker = (label: string, value: string, key: keyof Setup, options: ReactNode): ReactNode => (
     <select
       className="button"
@@ -160,7 +165,7 @@ export function ReplayControls({
             )),
           )}
         <span className="grow" />
-        {isBusy && !status.isDiff && pace === 'step' && (
+        {isRunning && pace === 'step' && (
           <>
             <button className="button primary" aria-disabled={status.state !== 'waiting'} onClick={() => steer('next')}>
               Next step
@@ -170,18 +175,23 @@ export function ReplayControls({
             </button>
           </>
         )}
-        {isBusy && !status.isDiff ? (
+        {isRunning ? (
           <button className="button" onClick={() => steer('stop')}>
             Stop replay
           </button>
         ) : (
-          <button className="button primary" disabled={!target || isBusy} onClick={start}>
+          <button className="button primary" disabled={!target} aria-disabled={isBusy} onClick={start}>
             {action}
           </button>
         )}
       </div>
       <Consent session={session} writers={writers} />
-      {server && isBusy && server.id !== session.server?.id && <AskDock server={server} />}
+      {work && (
+        <div className="bar work-bar">
+          <WorkProgress work={work} />
+        </div>
+      )}
+      {server && isRunning && server.id !== session.server?.id && <AskDock server={server} />}
     </>
   );
 }

@@ -6,10 +6,12 @@ import { formatCount, oneLine } from '../../shared/format.ts';
 import { describeTotals, type Totals } from '../../shared/replay/report.ts';
 import { joinCommandLine } from '../../shared/servers/command-line.ts';
 import { api } from '../api.ts';
+import { copyText } from '../documents/copy-text.ts';
 import type { Session } from '../session/session.ts';
 import { attempt, select, setPlace, showToast, useStore } from '../store.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Menu, type MenuAction } from '../ui/menu.tsx';
+import { commandOf } from './replay-command.ts';
 import { useTarget } from './replay-controls.tsx';
 import { changeSetup, toggled, useSetup } from './setup.ts';
 
@@ -17,13 +19,16 @@ export function ReplaySummary({
   session,
   status,
   totals,
+  writers,
 }: {
   session: Session;
   status?: ReplayStatus | null;
   totals?: Totals;
+  writers: string[];
 }): ReactNode {
   const { path } = session;
-  const { ignored, protocol, filter } = useSetup(path);
+  const setup = useSetup(path);
+  const { ignored } = setup;
   const { server, allowed } = useTarget(session);
   const windows = useStore(({ app }) => app.windows);
   if (!status || !totals) return undefined;
@@ -38,30 +43,27 @@ export function ReplaySummary({
       isNews: true,
     });
   };
-  const command = [
-    'tapline',
-    ...(isDiff ? ['diff', path, capture] : ['replay', path, '--server', server?.settings.name ?? 'NAME']),
-    ...ignored.flatMap((rule) => ['--ignore', rule]),
-    ...(!isDiff && protocol !== 'auto' ? ['--protocol', protocol] : []),
-    ...(!isDiff && filter ? ['--filter', filter] : []),
-    ...(!isDiff && allowed.length > 0 && totals.skipped === 0 ? ['--allow-writes'] : []),
-  ];
-  const copy = async (text: Promise<string> | string): Promise<void> => navigator.clipboard.writeText(await text);
+  const copyCommand = (): void => {
+    const { words, lacks } = commandOf(status, {
+      ...setup,
+      path,
+      allowed,
+      writers,
+      server: server?.settings.name ?? 'NAME',
+    });
+    copyText(joinCommandLine(words, windows), ['Copied the command.', ...lacks].join(' '));
+  };
   const actions: MenuAction[] = [
     [isDiff ? 'Open the other capture' : "Open the replay's capture", () => select({ kind: 'capture', path: capture })],
-    ['Copy as a command', () => attempt(copy(joinCommandLine(command, windows)))],
-    ['Copy as JUnit', () => attempt(copy(api.replayReport(path, ignored)))],
+    ['Copy as a command', copyCommand],
+    ['Copy as JUnit', () => copyText(api.replayReport(path, ignored), 'Copied the report as JUnit XML.')],
     ['Clear the results', () => attempt(api.steerReplay(path, 'clear'))],
   ];
-  const progress = isDiff
-    ? 'Comparing…'
-    : `${state === 'stopped' ? 'Stopped after ' : ''}${formatCount(done)} of ${formatCount(total)}`;
+  const progress = `${state === 'stopped' ? 'Stopped after ' : ''}${formatCount(done)} of ${formatCount(total)}`;
   return (
     <div className="bar stack replay-summary">
       <div className="line wrap">
-        {state === 'running' && (
-          <progress aria-label="Progress" value={total > 0 ? done : undefined} max={total || undefined} />
-        )}
+        {state === 'running' && <progress aria-label="Progress" value={done} max={total} />}
         {state !== 'done' && <span className="dim">{progress}</span>}
         <strong
           role="status"

@@ -1,6 +1,7 @@
 import './replay.css';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api.ts';
+import { ProgressLine } from '../documents/work-progress.tsx';
 import type { Session } from '../session/session.ts';
 import { useJobVersion } from '../store.ts';
 import { Empty } from '../ui/note.tsx';
@@ -15,7 +16,7 @@ import { StepList } from './step-list.tsx';
 const PAGE_STEPS = 150;
 const PAGE_MARGIN = 50;
 
-export function ReplayView({ session }: { session: Session }): ReactNode {
+function Replay({ session }: { session: Session }): ReactNode {
   const { path } = session;
   const { filter, onlyChanged, ignored, step } = useSetup(path);
   const version = useJobVersion('replay');
@@ -50,6 +51,11 @@ export function ReplayView({ session }: { session: Session }): ReactNode {
       </Empty>
     );
 
+  const showAll = (
+    <button className="button" onClick={() => changeSetup(path, { filter: '', onlyChanged: false })}>
+      Show all steps
+    </button>
+  );
   const steps = (
     <div className="pane">
       <div className="bar line">
@@ -75,8 +81,13 @@ export function ReplayView({ session }: { session: Session }): ReactNode {
           {error}
         </p>
       )}
-      {page?.total === 0 && <Empty title={onlyChanged ? 'No step changed' : 'No step matches'} />}
-      {page && <StepList path={path} page={page} current={current} onRange={setFirst} />}
+      {page?.total === 0 ? (
+        <Empty title={onlyChanged ? 'No step changed' : 'No step matches'} action={showAll}>
+          {onlyChanged && !status && 'Start the replay to find out which do.'}
+        </Empty>
+      ) : (
+        page && <StepList path={path} page={page} current={current} onRange={setFirst} />
+      )}
     </div>
   );
   const chosen = (
@@ -87,7 +98,7 @@ export function ReplayView({ session }: { session: Session }): ReactNode {
   return (
     <>
       <ReplayControls session={session} status={status} writers={page?.writers ?? []} />
-      <ReplaySummary session={session} status={status} totals={page?.totals} />
+      <ReplaySummary session={session} status={status} totals={page?.totals} writers={page?.writers ?? []} />
       <Split
         id="replay"
         panes={[
@@ -96,5 +107,18 @@ export function ReplayView({ session }: { session: Session }): ReactNode {
         ]}
       />
     </>
+  );
+}
+
+/** The steps are worked out afresh whenever the capture grows, so they wait until it has been read once. */
+export function ReplayView({ session }: { session: Session }): ReactNode {
+  const { path, overview } = session;
+  const [read, setRead] = useState<string>();
+  if (overview.indexed === 1 && read !== path) setRead(path);
+  if (read === path) return <Replay key={path} session={session} />;
+  return (
+    <Empty title="Listing the steps" action={<ProgressLine stage="Reading the capture" fraction={overview.indexed} />}>
+      The timeline works meanwhile.
+    </Empty>
   );
 }

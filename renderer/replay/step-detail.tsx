@@ -118,7 +118,7 @@ export function StepDetail({
   const ratio =
     result?.msBefore && result.msAfter ? Math.round((result.msAfter / result.msBefore - 1) * 100) : undefined;
   return (
-    <div className="body stack" role="region" aria-label="Step">
+    <div className="body stack" role="region" aria-label="Step" tabIndex={0}>
       <div className="line wrap">
         <h2 className="replay-title">{oneLine(labelOf(detail), 200)}</h2>
         {result && (

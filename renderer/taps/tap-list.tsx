@@ -4,6 +4,7 @@ import { type TapEntry, tapLabel } from '../../shared/api/taps.ts';
 import { formatCount, oneLine } from '../../shared/format.ts';
 import { captureActions } from '../actions.ts';
 import { api } from '../api.ts';
+import { copyText } from '../documents/copy-text.ts';
 import { Item } from '../sidebar/item.tsx';
 import { attempt, openDialog, select, useStore } from '../store.ts';
 import { IconButton } from '../ui/icon-button.tsx';
@@ -21,7 +22,7 @@ function TapItem({ tap: { capture: path, name, host, address, problem, isOwn } }
   const label = oneLine(tapLabel(name, host), 80);
   const actions = captureActions(path);
   if (isOwn) actions.unshift(['Stop', () => attempt(api.stopTap(path))]);
-  if (address) actions.unshift(['Copy address', () => attempt(navigator.clipboard.writeText(address))]);
+  if (address) actions.unshift(['Copy address', () => copyText(address, `Copied ${address}`)]);
   return (
     <Item
       isCurrent={isCurrent}

@@ -1,4 +1,5 @@
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { CANCELLED } from '../../shared/api/work.ts';
 import { messageOf, plural } from '../../shared/format.ts';
 import {
   describeMasked,
@@ -8,6 +9,7 @@ import {
   type ExportReport,
 } from '../../shared/transfer/formats.ts';
 import { api } from '../api.ts';
+import { useOwnWork, WorkProgress } from '../documents/work-progress.tsx';
 import { closeDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Modal } from '../ui/dialog.tsx';
@@ -34,6 +36,7 @@ export function ExportCaptureDialog({ path }: { path: string }): ReactNode {
   const [filter, setFilter] = useState('');
   const [typed, setTyped] = useState('');
   const [{ busy, problem, done }, setProgress] = useState<Progress>({});
+  const work = useOwnWork('export', path);
   const fail = (error: unknown): void => setProgress({ problem: messageOf(error) });
 
   const save = (event: FormEvent): void => {
@@ -101,13 +104,12 @@ export function ExportCaptureDialog({ path }: { path: string }): ReactNode {
               }}
             />
           ) : (
-            <p className="dim">
-              {busy ? 'Exporting…' : 'Whatever looks like a secret is masked. Read an export before you share it.'}
-            </p>
+            <p className="dim">Whatever looks like a secret is masked. Read an export before you share it.</p>
           )}
         </div>
+        <WorkProgress work={work} />
         {problem && (
-          <p className="error" role="alert">
+          <p className={problem === CANCELLED ? 'dim' : 'error'} role="alert">
             {problem}
           </p>
         )}
