@@ -54,7 +54,7 @@ test("a host's capture replays step by step, in part and in the other era, and c
   await ui.field('Protocol').selectOption('2026-07-28');
   await ui.field('Pace').selectOption('Step by step');
   await ui.button('Allow all').click();
-  await stepOf(ui, 'tools/call status').getByRole('checkbox').uncheck();
+  await stepOf(ui, 'tools/call status').getByTitle('Send this step').click();
   await ui.button('Start replay').click();
   for (const count of [1, 2]) {
     await ui.button('Next step').click();
@@ -82,7 +82,7 @@ test("a host's capture replays step by step, in part and in the other era, and c
     .click();
   await ui.tab('Replay').click();
   await ui.field('Pace').selectOption('Full speed');
-  await stepOf(ui, 'tools/call status').getByRole('checkbox').check();
+  await stepOf(ui, 'tools/call status').getByTitle('Send this step').click();
   await ui.button('Start replay').click();
   await expect(outcomeOf(ui)).toContainText('7 same, 1 changed');
   await ui.button('Accept as baseline').click();

@@ -36,7 +36,7 @@ function GivenText({ text }: { text: string }): ReactNode {
           </button>
         )}
       </div>
-      <pre className="field agent-text" role="group" aria-label="Given to the model">
+      <pre className="field agent-text" role="group" aria-label="Given to the model" tabIndex={0}>
         {escapeControls(isWhole ? text : `${text.slice(0, SHORT_LENGTH)}…`)}
       </pre>
     </div>
@@ -49,7 +49,7 @@ function Reply({ json }: { json: string }): ReactNode {
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary className="dim small">The server&apos;s reply</summary>
       {isOpen && (
-        <pre className="field agent-text">
+        <pre className="field agent-text" tabIndex={0}>
           <JsonText json={json} />
         </pre>
       )}

@@ -51,6 +51,7 @@ function Log({ owner, run }: { owner: string; run: ShownRun }): ReactNode {
       ref={element}
       className="body"
       role="log"
+      tabIndex={0}
       aria-label="Conversation"
       aria-busy={run.isRunning}
       onScroll={({ currentTarget }) => scrolled(currentTarget)}

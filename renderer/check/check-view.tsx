@@ -48,6 +48,7 @@ function Toolbar({ path, hasTools }: { path: string; hasTools: boolean }): React
         {others.length === 0 && <option disabled>Open an older capture first</option>}
         {others.slice(0, OFFERED_CAPTURES).map((capture) => (
           <option key={capture.path} value={capture.path}>
+            {capture.path === against && 'Since '}
             {oneLine(capture.name, 40)}, {new Date(capture.started).toLocaleString()}
           </option>
         ))}

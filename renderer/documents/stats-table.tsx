@@ -28,7 +28,12 @@ export function StatsTable({ groups, order, onOrder }: StatsTableProps): ReactNo
   const heading = (by: StatsColumn, name: string): ReactNode => {
     const isSorted = order.by === by;
     return (
-      <th key={by} scope="col" aria-sort={isSorted ? (order.isAscending ? 'ascending' : 'descending') : undefined}>
+      <th
+        key={by}
+        scope="col"
+        className={by.endsWith('Bytes') ? 'stats-size' : undefined}
+        aria-sort={isSorted ? (order.isAscending ? 'ascending' : 'descending') : undefined}
+      >
         <button onClick={() => onOrder({ by, isAscending: isSorted ? !order.isAscending : by === 'name' })}>
           {name}
         </button>

@@ -80,7 +80,9 @@ function Comparison({ path }: { path: string }): ReactNode {
         </button>
       </div>
       {error ? (
-        <Empty title="These runs cannot be compared">{error}</Empty>
+        <Empty title="These runs cannot be compared" action={launchOwn}>
+          {error}
+        </Empty>
       ) : report?.compared ? (
         <RunFacts comparison={report.compared} paths={{ host: path, own: report.compared.path }} />
       ) : (

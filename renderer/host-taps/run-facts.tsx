@@ -33,7 +33,7 @@ function Fact({ fact, names, paths }: { fact: RunFact; names: Sides; paths: Side
                   </button>
                 )}
               </div>
-              <pre>{escapeControls(text)}</pre>
+              <pre tabIndex={0}>{escapeControls(text)}</pre>
             </div>
           );
         })}

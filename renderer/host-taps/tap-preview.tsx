@@ -10,6 +10,9 @@ import { useQuery } from '../use-query.ts';
 
 const SUGGESTED_PORT = 7000;
 
+/** Its button is at its foot, which a small window would hide. */
+const reveal = (section: HTMLElement | null): void => void section?.scrollIntoView({ block: 'nearest' });
+
 export function TapPreview({
   file,
   name,
@@ -33,8 +36,10 @@ export function TapPreview({
     onTap(edit.revision);
   };
   return (
-    <section className="stack tap-edit" aria-label="The edit">
-      <DiffLines lines={edit.lines} />
+    <section ref={reveal} className="stack tap-edit" aria-label="The edit">
+      <div className="tap-lines" role="group" aria-label="Changed lines" tabIndex={0}>
+        <DiffLines lines={edit.lines} />
+      </div>
       {edit.notes.map((note) => (
         <p key={note} className="warning prose">
           {note}
@@ -56,7 +61,7 @@ export function TapPreview({
 export function UrlAdvice({ url }: { url: string }): ReactNode {
   const line = `tapline tap --listen ${SUGGESTED_PORT} --url ${shellWord(url)}`;
   return (
-    <section className="stack tap-edit" aria-label="Tapping a URL">
+    <section ref={reveal} className="stack tap-edit" aria-label="Tapping a URL">
       <p className="prose">
         Tapline leaves this entry alone: pointed at a port that is open only while a tap runs, it would fail the rest of
         the time. Start a tap, and give the host the tap’s address for as long as you need it.

@@ -5,12 +5,13 @@ import { type Pace, PACES, type ReplayStatus } from '../../shared/api/replay.ts'
 import { oneLine, plural } from '../../shared/format.ts';
 import { REVISIONS } from '../../shared/protocol/revisions.ts';
 import { lineOf } from '../../shared/servers/command-line.ts';
+import { DEFAULT_TIMEOUT_SECONDS } from '../../shared/servers/settings.ts';
 import { api } from '../api.ts';
 import { AskDock } from '../asks/ask-dock.tsx';
 import { useWork, WorkProgress } from '../documents/work-progress.tsx';
 import { useOffered } from '../palette/offered.ts';
 import type { Session } from '../session/session.ts';
-import { attempt, openDialog, select, useStore } from '../store.ts';
+import { attempt, openDialog, useStore } from '../store.ts';
 import { changeSetup, type Setup, toggled, useSetup } from './setup.ts';
 
 const PACE_NAMES: Record<Pace, string> = { full: 'Full speed', recorded: 'Recorded pace', step: 'Step by step' };
@@ -94,6 +95,12 @@ export function ReplayControls({
     else if (server.missingSecrets.length > 0) openDialog({ kind: 'secrets', id: server.id });
     else attempt(api.startReplay(path, { server: server.id, protocol, pace, filter, without, allowed }));
   };
+  const { name = 'server', target: recorded } = session.overview.header;
+  const addServer = (): void =>
+    openDialog({
+      kind: 'server',
+      settings: recorded && { name, target: recorded, protocol: 'auto', timeoutSeconds: DEFAULT_TIMEOUT_SECONDS },
+    });
   const action = target && !server ? 'Compare' : 'Start replay';
   useOffered(isRunning ? [['Stop the replay', () => steer('stop')]] : target ? [[action, start]] : []);
   const picker = (label: string, value: string, key: keyof Setup, options: ReactNode): ReactNode => (
@@ -137,9 +144,9 @@ export function ReplayControls({
             </optgroup>
           </>,
         )}
-        {servers.length === 0 && (
-          <button className="link" onClick={() => select({ kind: 'welcome' })}>
-            Add a server
+        {!target && (recorded || servers.length === 0) && (
+          <button className="link" onClick={addServer}>
+            {recorded ? 'Add its server…' : 'Add a server…'}
           </button>
         )}
         {server &&

@@ -36,6 +36,7 @@ function Replay({ session }: { session: Session }): ReactNode {
     step ??
     (
       page?.steps.find(({ verdict }) => verdict === 'changed') ??
+      page?.steps.find(({ method }) => method === 'tools/call') ??
       page?.steps.find(({ isHandshake }) => !isHandshake) ??
       page?.steps[0]
     )?.index;

@@ -45,7 +45,10 @@ function Changes({
   if (changes.length === 0) return undefined;
   return (
     <section className="stack" aria-label={title}>
-      <h3 className="heading">{title}</h3>
+      <div className="line">
+        <h3 className="heading grow">{title}</h3>
+        <small className="dim">recorded on the left</small>
+      </div>
       {changes.map(({ pointer, before, after, aside, words }, index) => (
         <div key={index} className="replay-change replay-sides" data-aside={aside}>
           <div className="line">
@@ -127,7 +130,7 @@ export function StepDetail({
             {ratio !== undefined && ` (${ratio < 0 ? '−' : '+'}${formatCount(Math.abs(ratio))}%)`}
           </span>
         )}
-        {result && <span className={`pill ${TONES[result.verdict]}`}>{result.verdict}</span>}
+        {result && <span className={`replay-verdict ${TONES[result.verdict]}`}>{result.verdict}</span>}
       </div>
       {result?.reason && (
         <Note note={{ severity: result.verdict === 'failed' ? 'error' : 'info', title: result.reason }} />
@@ -146,20 +149,17 @@ export function StepDetail({
       {moreChanges > 0 && (
         <p className="dim">And {formatCount(moreChanges)} more, which the command line lists with --json.</p>
       )}
-      <div className="replay-sides">
+      {!result && <p className="dim">Start the replay to see the new result beside this one.</p>}
+      <div className="replay-sides replay-replies">
         <Whole name="Recorded" side={before} path={path} missing="This capture does not have it." />
-        <Whole
-          name={isDiff ? 'Other capture' : 'New'}
-          side={after}
-          path={other}
-          missing={
-            isDiff
-              ? 'The other capture does not have it.'
-              : result
-                ? 'It was not sent.'
-                : 'Start the replay to see the new result here.'
-          }
-        />
+        {result && (
+          <Whole
+            name={isDiff ? 'Other capture' : 'New'}
+            side={after}
+            path={other}
+            missing={isDiff ? 'The other capture does not have it.' : 'It was not sent.'}
+          />
+        )}
       </div>
     </div>
   );

@@ -1,7 +1,8 @@
+import { Square, SquareCheck } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import type { StepPage, StepRow } from '../../shared/api/replay.ts';
 import { oneLine, plural } from '../../shared/format.ts';
-import { labelOf, type Verdict } from '../../shared/replay/changes.ts';
+import type { Verdict } from '../../shared/replay/changes.ts';
 import { describeLatency } from '../../shared/replay/report.ts';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
 import { changeSetup, toggled, useSetup } from './setup.ts';
@@ -15,6 +16,8 @@ export const TONES: Record<Verdict, string> = {
   skipped: 'warning',
   'not compared': 'dim',
 };
+
+const canLeaveOut = ({ row, isHandshake }: StepRow): boolean => row !== undefined && !isHandshake;
 
 function verdictOf({ verdict, differences, mayWrite }: StepRow): ReactNode {
   if (!verdict) return mayWrite && <small className="warning">may write</small>;
@@ -35,8 +38,8 @@ export function StepList({
   const { without } = useSetup(path);
   const list = useRef<VirtualListHandle>(null);
   const at = page.steps.findIndex(({ index }) => index === current);
-  const toggle = ({ row, isHandshake }: StepRow): void => {
-    if (row !== undefined && !isHandshake) changeSetup(path, { without: toggled(without, row) });
+  const toggle = (step: StepRow): void => {
+    if (canLeaveOut(step)) changeSetup(path, { without: toggled(without, step.row!) });
   };
   const move = (rows: number): void => {
     const position = Math.max(0, Math.min(page.total - 1, page.start + at + rows));
@@ -75,28 +78,29 @@ export function StepList({
             id={`step-${index}`}
             className="replay-step line"
             role="option"
-            aria-label={oneLine(labelOf(step), 200)}
             aria-selected={index === current}
             aria-checked={isChosen}
             onClick={() => changeSetup(path, { step: index })}
           >
-            <input
-              type="checkbox"
-              aria-label="Send"
-              tabIndex={-1}
-              checked={isChosen}
-              disabled={isHandshake || row === undefined}
-              onChange={() => toggle(step)}
-            />
+            {/* An option holds no control of its own, so this box is for the mouse alone. */}
+            <span
+              className="replay-tick"
+              aria-hidden
+              title={canLeaveOut(step) ? 'Send this step (Space)' : undefined}
+              data-fixed={!canLeaveOut(step)}
+              onClick={() => toggle(step)}
+            >
+              {isChosen ? <SquareCheck /> : <Square />}
+            </span>
             <div className="grow">
               <div className="line">
-                <span className="grow clipped">{oneLine(subject || method, 200)}</span>
+                <span className="grow clipped">
+                  <span className={subject ? 'dim' : ''}>{oneLine(method, 80)}</span> {oneLine(subject, 200)}
+                </span>
                 {verdictOf(step)}
               </div>
               <div className="line dim">
-                <small className="grow clipped">
-                  {isHandshake ? 'handshake' : oneLine(`${subject ? method : ''} ${hint}`.trim(), 200)}
-                </small>
+                <small className="grow clipped">{isHandshake ? 'handshake' : oneLine(hint, 200)}</small>
                 <small>{describeLatency(step)}</small>
               </div>
             </div>
