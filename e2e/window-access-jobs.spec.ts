@@ -82,7 +82,8 @@ test('a host is tapped, and its capture is compared, replayed, counted, served, 
   await look('host');
   // Its tools do not clash with those of the same server, now running here.
   await keys.tab('Check');
-  await expect(ui.region('In every host').getByRole('article')).toHaveText([/schema\//, /schema\//]);
+  await expect(ui.region('In every host')).toContainText('schema/');
+  await expect(ui.region('In every host')).not.toContainText('also has');
 
   shop.edit({ word: 'shut' });
   await keys.tab('Replay');

@@ -49,8 +49,13 @@ test('a replay is copied as JUnit, and as a command that goes no further than th
   expect(junit).toEqual({ cases: 8, failures: [expect.stringMatching(/\/structuredContent\/state[^]*<shut>/)] });
 
   const runCopied = async () => {
-    const [program, ...args] = splitCommandLine(await copied(ui, 'Copy as a command'), process.platform === 'win32');
-    expect(program).toBe('tapline');
+    const line = await copied(ui, 'Copy as a command');
+    const { command, args } = splitCommandLine(line, {
+      windows: process.platform === 'win32',
+      home: scratch,
+      variables: {},
+    });
+    expect(command).toBe('tapline');
     shop.edit({ word: '<shut>' });
     return cli.run([...args, '--json']);
   };

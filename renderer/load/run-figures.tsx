@@ -24,18 +24,20 @@ function Totals({ run: { throughput, counts, latency } }: { run: LoadRunEntry })
   const figures = [
     ['Throughput', formatRate(throughput)],
     ...Object.entries(latency ?? {}).map(([name, ms]) => [name, formatLatency(ms)]),
-    ...outcomes.map(([outcome, count]) => [OUTCOMES[outcome], formatCount(count), toneOf(outcome, count)]),
   ];
+  const endings = outcomes.map(([outcome, count]) => [OUTCOMES[outcome], formatCount(count), toneOf(outcome, count)]);
   return (
-    <section aria-label="Totals">
-      <dl className="stats-totals">
-        {figures.map(([name, figure, tone]) => (
-          <div key={name}>
-            <dt className="dim small">{name}</dt>
-            <dd className={tone}>{figure}</dd>
-          </div>
-        ))}
-      </dl>
+    <section className="stats-totals" aria-label="Totals">
+      {[figures, endings].map((group, index) => (
+        <dl key={index} className="stats-totals">
+          {group.map(([name, figure, tone]) => (
+            <div key={name}>
+              <dt className="dim small">{name}</dt>
+              <dd className={tone}>{figure}</dd>
+            </div>
+          ))}
+        </dl>
+      ))}
     </section>
   );
 }

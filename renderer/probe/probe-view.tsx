@@ -44,7 +44,14 @@ function Summary({ status }: { status: ProbeStatus }): ReactNode {
 }
 
 function NoFindings({ status, hasChosen }: { status?: ProbeStatus | null; hasChosen: boolean }): ReactNode {
-  if (status?.state === 'running') return <Empty title="Nothing has broken so far" />;
+  if (status?.state === 'running')
+    return <Empty title="Nothing has broken so far">Findings appear here as they are made. Stopping keeps them.</Empty>;
+  if (status?.problem)
+    return (
+      <Empty title="The probe could not finish">
+        The timeline shows what the server did. Mend that, and start the probe again.
+      </Empty>
+    );
   if (status)
     return (
       <Empty title="Nothing broke">

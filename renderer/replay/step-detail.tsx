@@ -149,7 +149,7 @@ export function StepDetail({
       {moreChanges > 0 && (
         <p className="dim">And {formatCount(moreChanges)} more, which the command line lists with --json.</p>
       )}
-      {!result && <p className="dim">Start the replay to see the new result beside this one.</p>}
+      {!result && <p className="dim">The new result appears here once this step is replayed or compared.</p>}
       <div className="replay-sides replay-replies">
         <Whole name="Recorded" side={before} path={path} missing="This capture does not have it." />
         {result && (

@@ -56,7 +56,7 @@ export class Comparison {
   /** Every step before this one has been prepared, or passed over. */
   private reached = 0;
   private hasSkipped = false;
-  private readonly provenance: Provenance;
+  readonly provenance: Provenance;
   private readOnlyTools: Set<string | undefined> | undefined;
 
   constructor(

@@ -47,13 +47,21 @@ export function replayJobs(views: OpenViews): ReplayJobs {
     return preview.list;
   };
   const read = (path: string): Promise<void> => readToEnd(() => views.get(path).reader);
+  const prepared = async (path: string, other: string): Promise<Comparison> => {
+    await read(path);
+    const comparison = new Comparison(scriptOf(path), scriptOf(other));
+    for (let fraction = 0; fraction < 1; fraction = comparison.provenance.readNext()) {
+      report('Reading the requests', fraction);
+      if (isSliceOver()) await pause();
+    }
+    return comparison;
+  };
   return {
     replaySteps: (path, ...args) => listOf(path).page(...args),
     replayStep: (path, ...args) => listOf(path).detail(...args),
     planReplay: (path, capture, choice) =>
       asWork('replay', path, async () => {
-        await read(path);
-        const comparison = new Comparison(scriptOf(path), scriptOf(capture));
+        const comparison = await prepared(path, capture);
         const plan = comparison.plan(choice);
         if (plan.length === 0) throw new Error('No step is chosen. Tick one, or change the filter.');
         await pause();
@@ -69,9 +77,8 @@ export function replayJobs(views: OpenViews): ReplayJobs {
     },
     diffCaptures: (path, other) =>
       asWork('diff', path, async () => {
-        await read(path);
         await read(other);
-        const comparison = new Comparison(scriptOf(path), scriptOf(other));
+        const comparison = await prepared(path, other);
         for (const fraction of diffCaptures(comparison)) {
           report('Comparing', fraction);
           if (isSliceOver()) await pause();

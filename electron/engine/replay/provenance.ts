@@ -12,7 +12,8 @@ const SCANNED_LENGTH = 65_536;
 type Sending = Omit<Use, 'isLater'> & { first: number; last: number };
 
 export class Provenance {
-  private sendings: Map<string, Map<string, Sending>> | undefined;
+  private readonly sendings = new Map<string, Map<string, Sending>>();
+  private stepsRead = 0;
   private readonly seen = new Set<string>();
 
   constructor(
@@ -21,12 +22,11 @@ export class Provenance {
   ) {}
 
   usesOf(value: string, index: number): Use[] {
-    return [...((this.sendings ??= this.readRequests()).get(value)?.values() ?? [])].flatMap(
-      ({ key, tool, first, last }) => [
-        ...(first <= index ? [{ key, tool, isLater: false }] : []),
-        ...(last > index ? [{ key, tool, isLater: true }] : []),
-      ],
-    );
+    while (this.readNext() < 1);
+    return [...(this.sendings.get(value)?.values() ?? [])].flatMap(({ key, tool, first, last }) => [
+      ...(first <= index ? [{ key, tool, isLater: false }] : []),
+      ...(last > index ? [{ key, tool, isLater: true }] : []),
+    ]);
   }
 
   wasSeen(value: string): boolean {
@@ -50,29 +50,31 @@ export class Provenance {
       if (!this.seen.has(token) && (isSerial(token) || looksRandom(token))) this.seen.add([...token].join(''));
   }
 
-  private readRequests(): Map<string, Map<string, Sending>> {
-    const sendings = new Map<string, Map<string, Sending>>();
-    this.steps.forEach((step, index) => {
-      const tool = this.script.nameOf(step).subject;
-      for (const [leaf, key] of step.kind === 'call'
-        ? leavesOf(JsonSpan.of(paramsOf(this.script, step) ?? '{}'))
-        : []) {
-        const text = leaf.raw.length < LONGEST_VALUE ? (leaf.string ?? leaf.raw) : '';
-        const tokens = [...text.matchAll(TOKEN)].filter(([token]) => /\d/.test(token));
-        for (const [value, name] of [
-          [text, key],
-          ...tokens.map(({ 0: token, index: at }) => [token, keyInUri(text, at) ?? key]),
-        ] as [string, string][]) {
-          const places = sendings.get(value) ?? sendings.set(value, new Map()).get(value)!;
-          places.set(`${tool} ${name}`, {
-            key: name,
-            tool,
-            first: places.get(`${tool} ${name}`)?.first ?? index,
-            last: index,
-          });
-        }
+  /** Reads one more request, and gives the share that is read. What is left is read at the first question. */
+  readNext(): number {
+    const { steps } = this;
+    if (this.stepsRead < steps.length) this.read(steps[this.stepsRead]!, this.stepsRead++);
+    return this.stepsRead < steps.length ? this.stepsRead / steps.length : 1;
+  }
+
+  private read(step: Step, index: number): void {
+    const { sendings } = this;
+    const tool = this.script.nameOf(step).subject;
+    for (const [leaf, key] of step.kind === 'call' ? leavesOf(JsonSpan.of(paramsOf(this.script, step) ?? '{}')) : []) {
+      const text = leaf.raw.length < LONGEST_VALUE ? (leaf.string ?? leaf.raw) : '';
+      const tokens = [...text.matchAll(TOKEN)].filter(([token]) => /\d/.test(token));
+      for (const [value, name] of [
+        [text, key],
+        ...tokens.map(({ 0: token, index: at }) => [token, keyInUri(text, at) ?? key]),
+      ] as [string, string][]) {
+        const places = sendings.get(value) ?? sendings.set(value, new Map()).get(value)!;
+        places.set(`${tool} ${name}`, {
+          key: name,
+          tool,
+          first: places.get(`${tool} ${name}`)?.first ?? index,
+          last: index,
+        });
       }
-    });
-    return sendings;
+    }
   }
 }

@@ -30,10 +30,10 @@ class ReportedSelection extends Selection {
 
   *written(format: ExportFormat): Generator<string> {
     this.stage = 'Writing';
-    let lines = 0;
+    let pieces = 0;
     for (const piece of EXPORTERS[format](this)) {
-      // A capture is copied a line at a time, without asking for its records.
-      if (format === 'capture') this.reached(lines++);
+      // HAR asks for each record. The others give a piece for each.
+      if (format !== 'har') this.reached(pieces++);
       yield piece;
     }
   }
