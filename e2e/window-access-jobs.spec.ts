@@ -83,7 +83,7 @@ test('a host is tapped, and its capture is compared, replayed, counted, served, 
   // Its tools do not clash with those of the same server, now running here.
   await keys.tab('Check');
   await expect(ui.region('In every host')).toContainText('schema/');
-  await expect(ui.region('In every host')).not.toContainText('also has');
+  await expect(ui.region('In every host')).not.toContainText('safety/name-collision');
 
   shop.edit({ word: 'shut' });
   await keys.tab('Replay');

@@ -22,7 +22,7 @@ export function CostChart({ tools }: Pick<CheckSummary, 'tools'>): ReactNode {
       <ul className="cost-chart" aria-label="Tokens by tool">
         {sorted.slice(0, CHARTED).map(({ name, tokens }, index) => (
           <li key={index}>
-            <button className="link clipped" onClick={() => setPlace({ tab: 'tools', tools: name })}>
+            <button className="link clipped" title={name} onClick={() => setPlace({ tab: 'tools', tools: name })}>
               {oneLine(name, 100)}
             </button>
             <span className="line">

@@ -138,7 +138,7 @@ export function Matrix({ session, summary }: MatrixProps): ReactNode {
       id="matrix"
       panes={[
         { name: 'grid', minSize: 420, content: grid },
-        { name: 'target', size: '50%', minSize: 220, content: detail },
+        { name: 'target', size: '41%', minSize: 220, content: detail },
       ]}
     />
   );

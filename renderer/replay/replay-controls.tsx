@@ -85,6 +85,8 @@ export function ReplayControls({
   const [comparing, preparing] = [useWork('diff', path), useWork('replay', path)];
   const work = comparing ?? preparing;
   const isRunning = status?.state === 'running' || status?.state === 'waiting';
+  // Its buttons take the room of the pickers, which cannot change meanwhile.
+  const isStepping = isRunning && pace === 'step';
   const isBusy = isRunning || work !== undefined;
   const steer = (action: 'next' | 'continue' | 'stop'): void => attempt(api.steerReplay(path, action));
   const start = (): void => {
@@ -150,6 +152,7 @@ export function ReplayControls({
           </button>
         )}
         {server &&
+          !isStepping &&
           picker(
             'Protocol',
             protocol,
@@ -161,6 +164,7 @@ export function ReplayControls({
             )),
           )}
         {server &&
+          !isStepping &&
           picker(
             'Pace',
             pace,
@@ -172,9 +176,14 @@ export function ReplayControls({
             )),
           )}
         <span className="grow" />
-        {isRunning && pace === 'step' && (
+        {isStepping && (
           <>
-            <button className="button primary" aria-disabled={status.state !== 'waiting'} onClick={() => steer('next')}>
+            <button
+              autoFocus
+              className="button primary"
+              aria-disabled={status.state !== 'waiting'}
+              onClick={() => steer('next')}
+            >
               Next step
             </button>
             <button className="button" onClick={() => steer('continue')}>
