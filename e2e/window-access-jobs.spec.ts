@@ -36,21 +36,17 @@ test('a host is tapped, and its capture is compared, replayed, counted, served, 
   const config = path.join(scratch, '.cursor/mcp.json');
   const mcpServers = {
     shop: { command: shop.command[0], args: shop.command.slice(1) },
-    far: { url: 'http://127.0.0.1:9/mcp' },
+    far: { url: 'https://example.com/mcp' },
   };
   fs.mkdirSync(path.dirname(config));
   fs.writeFileSync(config, JSON.stringify({ mcpServers }, null, 2));
   const ui = await open({ env: { HOME: scratch, XDG_CONFIG_HOME: undefined } });
   const { keys, look, close, page, dialog } = await begin(ui);
 
-  await keys.menu('Add tap', 'Tap a URL…');
-  await expect(ui.field('Server URL')).toBeFocused();
-  await look('tap a URL');
-  await close();
   await keys.menu('Add tap', 'Tap a server of a host…');
   await keys.press('Tap far…');
   await keys.press('Tap shop…');
-  await ui.button('Make this edit').waitFor();
+  await expect(ui.button('Make this edit')).toBeInViewport();
   await look('tap a host');
   await keys.press('Make this edit');
   await expect(ui.button('Undo the tap of shop')).toBeFocused();
@@ -124,6 +120,15 @@ test('a host is tapped, and its capture is compared, replayed, counted, served, 
   ).text();
   await ui.field('Latest misses').waitFor();
   await look('mock, with a miss');
+  await keys.menu('Add tap', 'Tap a URL…');
+  await keys.type('Server URL', url);
+  await look('tap a URL');
+  await page.keyboard.press('Enter');
+  await ui.button('Done').waitFor();
+  await look('listening');
+  await keys.press(dialog.getByRole('button', { name: 'Stop' }));
+  await expect(dialog).toBeHidden();
+  await keys.press(tapped);
   await keys.press(/^Stop the mock/);
   await expect(ui.field('Latest misses')).toBeHidden();
   await keys.expectFocusKept();

@@ -37,9 +37,7 @@ export function TapPreview({
   };
   return (
     <section ref={reveal} className="stack tap-edit" aria-label="The edit">
-      <div className="tap-lines" role="group" aria-label="Changed lines" tabIndex={0}>
-        <DiffLines lines={edit.lines} />
-      </div>
+      <DiffLines lines={edit.lines} />
       {edit.notes.map((note) => (
         <p key={note} className="warning prose">
           {note}
