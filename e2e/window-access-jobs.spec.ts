@@ -63,7 +63,7 @@ test('a host is tapped, and its capture is compared, replayed, counted, served, 
   await host.close();
   await expect(page.getByRole('list', { name: 'Taps' }).getByRole('listitem')).toHaveCount(0);
   const tapped = ui.sidebar('Captures').filter({ hasText: 'Cursor' }).last();
-  await keys.press(tapped);
+  await keys.capture(tapped);
   await keys.tab('Replay');
   await ui.region('Step').waitFor();
   await look('replay, with no server');
@@ -73,7 +73,7 @@ test('a host is tapped, and its capture is compared, replayed, counted, served, 
   await keys.press('Launch it in Tapline');
   await keys.press('Approve and start');
   await expect(ui.handshake).toContainText(/\d tools/);
-  await keys.press(tapped);
+  await keys.capture(tapped);
   await ui.region('Client capabilities').waitFor();
   await look('host');
   // Its tools do not clash with those of the same server, now running here.
@@ -128,7 +128,7 @@ test('a host is tapped, and its capture is compared, replayed, counted, served, 
   await look('listening');
   await keys.press(dialog.getByRole('button', { name: 'Stop' }));
   await expect(dialog).toBeHidden();
-  await keys.press(tapped);
+  await keys.capture(tapped);
   await keys.press(/^Stop the mock/);
   await expect(ui.field('Latest misses')).toBeHidden();
   await keys.expectFocusKept();

@@ -46,6 +46,14 @@ export class Keys {
     await this.ui.page.keyboard.press('Enter');
   }
 
+  /** The list of captures is one stop for Tab. */
+  async capture(item: Locator) {
+    await expect(item).toBeVisible();
+    await this.press(this.ui.sidebar('Captures').and(this.ui.page.locator('[tabindex="0"]')), 'End');
+    await this.stepTo(item, 'ArrowUp');
+    await this.ui.page.keyboard.press('Enter');
+  }
+
   async expectFocusKept() {
     await expect(this.ui.page.locator(':focus-visible')).toHaveCount(1);
   }
