@@ -38,8 +38,12 @@ export async function openLink(url: string): Promise<void> {
 
 export const isRunning = ({ state }: ServerEntry): boolean => state === 'starting' || state === 'ready';
 
-export const copyText = (text: string | Promise<string>): void =>
-  attempt(Promise.resolve(text).then((whole) => navigator.clipboard.writeText(whole)));
+export const copyText = (text: string | Promise<string>, news?: string): void =>
+  attempt(
+    Promise.resolve(text)
+      .then((whole) => navigator.clipboard.writeText(whole))
+      .then(() => news && showToast({ text: news, isNews: true })),
+  );
 
 export const endedCaptures = ({ captures, servers, taps }: AppState): CaptureEntry[] =>
   captures.filter(
