@@ -58,6 +58,7 @@ for (const victim of ['main process', 'renderer', 'server'] as const)
     open,
     scratch,
   }) => {
+    test.skip(victim === 'server' && process.platform !== 'linux', 'Only Linux can trace the newest orphans.');
     const family = path.join(scratch, 'family');
     const saved: Saved = { servers: [], calls: [], texts: [] };
     let ui = await open();
@@ -103,3 +104,11 @@ for (const command of [['tap'], ['call', 'hang']])
       expect(await cli.run(['show', file])).toMatchObject({ code: 0, stderr: expect.not.stringContaining('damaged') });
     }
   });
+
+test('a server that is killed as it starts leaves no descendant', async ({ cli, scratch }) => {
+  test.skip(process.platform !== 'linux', 'Only Linux can trace the newest orphans.');
+  const family = path.join(scratch, 'family');
+  const orphan = `setsid sh -c 'echo $$ > family; exec sleep 100' & until [ -s family ]; do sleep 0.01; done; sleep 0.1; kill -9 $$`;
+  expect((await cli.run(['list', '--protocol', '2025-11-25', '--', 'sh', '-c', orphan])).code).toBe(3);
+  expect([familyIn(family).length, survivors(family)]).toEqual([1, []]);
+});

@@ -22,6 +22,15 @@ function readStat(pid: string): Process[] {
   }
 }
 
+/** The sockets that are a process's stdout and stderr. Only Linux tells. */
+function outputsOf(pid: number): string[] {
+  try {
+    return [1, 2].map((fd) => fs.readlinkSync(`/proc/${pid}/fd/${fd}`)).filter((link) => link.startsWith('socket:'));
+  } catch {
+    return [];
+  }
+}
+
 async function listProcesses(): Promise<Process[]> {
   // Small Linux images have no ps.
   if (process.platform === 'linux')
@@ -58,7 +67,8 @@ export interface ProcessTree {
   release(): void;
 }
 
-function posixTree(root: number, stdin: Writable): ProcessTree {
+function posixTree(root: number, stdin: Writable, isRunning: () => boolean): ProcessTree {
+  const outputs = outputsOf(root);
   let groups = new Set([root]);
   const watchdog = spawn('/bin/sh', ['-c', WATCHDOG], {
     stdio: ['pipe', 'ignore', 'ignore', stdin],
@@ -80,6 +90,9 @@ function posixTree(root: number, stdin: Writable): ProcessTree {
   const tree: ProcessTree = {
     async survey() {
       const running = (await listProcesses()).filter(({ state }) => state !== 'Z');
+      // A crash orphans those that left the group since the last survey. Their inherited output still gives them away.
+      for (const { pid, group } of isRunning() ? [] : running)
+        if (outputsOf(pid).some((output) => outputs.includes(output))) groups.add(group);
       const members = new Set<number>();
       for (let known = -1; known < members.size;) {
         known = members.size;
@@ -124,7 +137,7 @@ function windowsTree(root: number, isRunning: () => boolean): ProcessTree {
 }
 
 export function trackTree(root: number, stdin: Writable, isRunning: () => boolean): ProcessTree {
-  return process.platform === 'win32' ? windowsTree(root, isRunning) : posixTree(root, stdin);
+  return process.platform === 'win32' ? windowsTree(root, isRunning) : posixTree(root, stdin, isRunning);
 }
 
 /** Whether the whole tree ended in time. */
