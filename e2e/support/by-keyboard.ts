@@ -36,7 +36,13 @@ export class Keys {
     const views = this.ui.page.getByRole('tablist', { name: 'Views' });
     await this.ui.tab(name).waitFor();
     await this.reach(views.getByRole('tab', { selected: true }));
-    await this.stepTo(this.ui.tab(name), 'ArrowRight');
+    const names = await views.getByRole('tab').allInnerTexts();
+    const [from, to] = [await views.getByRole('tab', { selected: true }).innerText(), name].map((wanted) =>
+      names.findIndex((one) => one.startsWith(wanted.split(/\s/)[0]!)),
+    );
+    // The tabs wrap around.
+    const isAhead = (to! - from! + names.length) % names.length <= names.length / 2;
+    await this.stepTo(this.ui.tab(name), isAhead ? 'ArrowRight' : 'ArrowLeft');
   }
 
   async menu(button: string, item: string | RegExp) {
