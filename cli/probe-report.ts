@@ -59,7 +59,13 @@ export function printProbe(status: ProbeStatus, given: ServerSettings, flags: Fi
       count: 1,
     };
   });
-  const checked = { groups: groupsOf(fired, {}), subject: settings.name, failOn: flags.failOn, version: VERSION };
+  const checked = {
+    groups: groupsOf(fired, {}),
+    subject: settings.name,
+    failOn: flags.failOn,
+    version: VERSION,
+    command: 'probe',
+  } as const;
   const jsonOf = (finding: ProbeFinding): string => {
     const { message, tool, pointer, count, evidence } = finding;
     const { id: rule, severity, fix, source } = PROBE[finding.rule];

@@ -83,8 +83,7 @@ test('a server that cannot start says why, and can be edited, stopped and remove
   await ui.button('Stop').click();
   await expect(ui.rows().last()).toContainText('exited with code 0');
   await ui.button('Edit').click();
-  await ui.button('Remove server…').click();
-  await ui.button('Remove').click();
+  await ui.button('Remove server').click();
   await expect(ui.sidebar('Servers')).toHaveCount(0);
   await expect(ui.sidebar('Captures')).toHaveCount(2);
   await ui.button('Clean up…').click();

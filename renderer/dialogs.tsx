@@ -10,10 +10,10 @@ import { SaveCallDialog, WatchDialog } from './loop/loop-dialogs.tsx';
 import { MockDialog } from './mocks/mock-dialog.tsx';
 import { Palette } from './palette/palette.tsx';
 import { ServerDialog } from './servers/server-dialog.tsx';
-import { RemoveServerDialog, SecretsDialog } from './servers/small-dialogs.tsx';
+import { SecretsDialog } from './servers/small-dialogs.tsx';
 import type { Selected, Session } from './session/session.ts';
 import { AboutDialog, ShortcutsDialog } from './shortcuts/help-dialogs.tsx';
-import { CleanUpDialog, DeleteCaptureDialog, OpenCaptureDialog } from './sidebar/capture-dialogs.tsx';
+import { CleanUpDialog, OpenCaptureDialog } from './sidebar/capture-dialogs.tsx';
 import { TrashDialog } from './sidebar/trash-dialog.tsx';
 import { type OpenDialog, useStore } from './store.ts';
 import { ListenDialog } from './taps/listen-dialog.tsx';
@@ -37,8 +37,6 @@ export function Dialogs({
       return <ServerDialog server={server} initial={server?.settings ?? dialog.settings} />;
     case 'secrets':
       return server && <SecretsDialog server={server} />;
-    case 'remove':
-      return server && <RemoveServerDialog server={server} />;
     case 'approve':
       return server && <ApproveDialog server={server} />;
     case 'export':
@@ -49,8 +47,6 @@ export function Dialogs({
       return server && <SaveCallDialog server={server} tool={dialog.tool} json={dialog.json} />;
     case 'import':
       return <ImportDialog />;
-    case 'delete':
-      return <DeleteCaptureDialog path={dialog.path} />;
     case 'rename':
       return <RenameDialog path={dialog.path} />;
     case 'trim':

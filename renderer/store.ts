@@ -40,9 +40,9 @@ export interface Cursor {
 
 export type OpenDialog =
   | { kind: 'server'; id?: string; settings?: ServerSettings }
-  | { kind: 'secrets' | 'remove' | 'approve' | 'export' | 'watch'; id: string }
+  | { kind: 'secrets' | 'approve' | 'export' | 'watch'; id: string }
   | { kind: 'save-call'; id: string; tool: string; json: string }
-  | { kind: 'delete' | 'rename' | 'trim' | 'export-capture' | 'mock'; path: string }
+  | { kind: 'rename' | 'trim' | 'export-capture' | 'mock'; path: string }
   | { kind: 'note'; path: string; row: number; note?: string }
   | { kind: 'listen'; url?: string }
   | { kind: 'cleanup' | 'open' | 'import' | 'palette' | 'search' | 'host-tap' | 'trash' | 'shortcuts' | 'about' };

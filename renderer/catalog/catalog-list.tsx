@@ -97,7 +97,7 @@ export function CatalogList({
                 id={`${noun}-${index}`}
                 className="catalog-item"
                 role="option"
-                aria-label={label}
+                aria-describedby={`${noun}-${index}-about`}
                 aria-selected={index === current}
                 onClick={() => onChoose(index)}
               >
@@ -105,17 +105,17 @@ export function CatalogList({
                   {icon && <img className="icon" src={icon} alt="" />}
                   <span className="clipped">{label}</span>
                   {app !== undefined && (
-                    <span className="pill" title="It has an MCP App">
+                    <span className="pill" title="It has an MCP App" aria-hidden>
                       App
                     </span>
                   )}
                   {worst !== 'note' && (
-                    <span className={worst} title="It has findings">
+                    <span className={worst} title="It has findings" aria-hidden>
                       ▲
                     </span>
                   )}
                 </div>
-                <small className="dim clipped">
+                <small id={`${noun}-${index}-about`} className="dim clipped" aria-hidden>
                   {oneLine(
                     [hint, tokens && `≈${formatCount(tokens)} tokens`, description ?? title]
                       .filter(Boolean)

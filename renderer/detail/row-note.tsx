@@ -6,6 +6,7 @@ import { MAX_NOTE_LENGTH } from '../../shared/api/documents.ts';
 import type { Row } from '../../shared/capture/view.ts';
 import { escapeControls, formatCount, messageOf } from '../../shared/format.ts';
 import { api } from '../api.ts';
+import { attempt, showToast } from '../store.ts';
 import { isShortcut, MODIFIER } from '../ui/keys.ts';
 
 /** A note that is being written waits here while the user looks at other rows. */
@@ -27,7 +28,11 @@ export function RowNote({ path, row: { id, note } }: { path: string; row: Row })
       return setProblem(`A note holds up to ${formatCount(MAX_NOTE_LENGTH)} characters.`);
     if (text.trim() === (note ?? '')) return switchTo(undefined);
     api.setNote(path, id, text).then(
-      () => switchTo(undefined),
+      () => {
+        switchTo(undefined);
+        if (note && !text.trim())
+          showToast({ text: 'Removed the note.', undo: () => attempt(api.setNote(path, id, note)) });
+      },
       (error: unknown) => setProblem(messageOf(error)),
     );
   };

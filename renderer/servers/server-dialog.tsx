@@ -13,9 +13,9 @@ import {
   suggestName,
   type Target,
 } from '../../shared/servers/settings.ts';
-import { isRunning, launchAdded } from '../actions.ts';
+import { isRunning, launchAdded, removeServer } from '../actions.ts';
 import { api } from '../api.ts';
-import { closeDialog, openDialog, useStore } from '../store.ts';
+import { attempt, closeDialog, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { useQuery } from '../use-query.ts';
 import { CommandBox } from './command-box.tsx';
@@ -76,8 +76,12 @@ export function ServerDialog({ server, initial }: { server?: ServerEntry; initia
       action={server ? 'Save' : 'Save and launch'}
       aside={
         server && (
-          <button type="button" className="button danger" onClick={() => openDialog({ kind: 'remove', id: server.id })}>
-            Remove server…
+          <button
+            type="button"
+            className="button danger"
+            onClick={() => attempt(removeServer(server.id).finally(closeDialog))}
+          >
+            Remove server
           </button>
         )
       }

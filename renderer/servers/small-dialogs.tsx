@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
 import type { ServerEntry } from '../../shared/api.ts';
-import { removeServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { closeDialog, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
@@ -36,20 +35,6 @@ export function SecretsDialog({ server }: { server: ServerEntry }): ReactNode {
           />
         </label>
       ))}
-    </FormDialog>
-  );
-}
-
-export function RemoveServerDialog({ server }: { server: ServerEntry }): ReactNode {
-  return (
-    <FormDialog
-      title={`Remove ${server.settings.name}?`}
-      action="Remove"
-      danger
-      onSubmit={() => removeServer(server.id)}
-      onClose={closeDialog}
-    >
-      <p className="dim">It is stopped, and goes to the trash with its drafts and history. Its captures stay.</p>
     </FormDialog>
   );
 }

@@ -7,7 +7,7 @@ import { asObject, tryParse } from '../../shared/json/value.ts';
 import { iconOf } from '../../shared/protocol/catalog.ts';
 import { lineOf } from '../../shared/servers/command-line.ts';
 import { DEFAULT_TIMEOUT_SECONDS, LOG_LEVELS, type LogLevel, type Target } from '../../shared/servers/settings.ts';
-import { captureActions, isRunning, serverActions, startServer } from '../actions.ts';
+import { captureActions, deleteCapture, isRunning, serverActions, startServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, openDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
@@ -121,16 +121,8 @@ function CaptureControls({ capture, target }: { capture: CaptureEntry; target?: 
             Add as server…
           </button>
         )}
-        <button
-          className="button"
-          disabled={isTapping}
-          onClick={() =>
-            capture.external
-              ? attempt(api.deleteCaptures([capture.path]))
-              : openDialog({ kind: 'delete', path: capture.path })
-          }
-        >
-          {capture.external ? 'Close' : 'Delete…'}
+        <button className="button" disabled={isTapping} onClick={() => attempt(deleteCapture(capture.path))}>
+          {capture.external ? 'Close' : 'Delete'}
         </button>
         <Menu actions={captureActions(capture.path)}>
           <IconButton label="More">

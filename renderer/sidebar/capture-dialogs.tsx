@@ -1,28 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { TRASH_DAYS } from '../../shared/api.ts';
 import { formatBytes, plural } from '../../shared/format.ts';
-import { deleteCapture, endedCaptures, openCapture, trashCaptures } from '../actions.ts';
+import { endedCaptures, openCapture, trashCaptures } from '../actions.ts';
 import { api } from '../api.ts';
 import { closeDialog, showToast, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { sizeOf } from './facts.ts';
 
 const DAY_MS = 86_400_000;
-
-export function DeleteCaptureDialog({ path }: { path: string }): ReactNode {
-  return (
-    <FormDialog
-      title="Delete this capture?"
-      action="Delete"
-      danger
-      onClose={closeDialog}
-      onSubmit={() => deleteCapture(path)}
-    >
-      <pre>{path}</pre>
-      <p className="dim">It stays in the trash for {TRASH_DAYS} days.</p>
-    </FormDialog>
-  );
-}
 
 export function CleanUpDialog(): ReactNode {
   const app = useStore((store) => store.app);

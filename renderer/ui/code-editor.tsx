@@ -32,8 +32,8 @@ export function CodeEditor({ label, value, language, schema, marks, onChange }: 
     let editor: Monaco.Editor | undefined;
     let isMounted = true;
     void loadMonaco().then((monaco) => {
-      if (!isMounted) return;
-      editor = monaco.createEditor(element.current!, label, readOnly);
+      if (!isMounted || !element.current) return;
+      editor = monaco.createEditor(element.current, label, readOnly);
       editor.onDidChangeModelContent(({ isFlush }) => !isFlush && changed(editor!.getValue()));
       setLoaded({ editor, monaco });
     });

@@ -13,7 +13,7 @@ export interface Checked {
   failOn: Level;
   version: string;
   /** Names the JUnit suite. Without it, the findings are a probe's. */
-  command?: 'check' | 'probe';
+  command: 'check' | 'probe';
 }
 
 const SHOWN_IN_GROUP = 5;
@@ -102,7 +102,7 @@ export function asSarif(checked: Checked): string {
 }
 
 /** A case for each rule that fired. Those below the failing level pass, with their findings as output. */
-export function asJUnit({ groups, subject, failOn, command = 'probe' }: Checked): string {
+export function asJUnit({ groups, subject, failOn, command }: Checked): string {
   const cases = groups.map(({ rule, severity, findings }): TestCase => ({
     name: `${rule.id} (${severity})`,
     outcome: rankOf(severity) <= rankOf(failOn) ? 'failure' : undefined,

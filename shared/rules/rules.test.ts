@@ -48,7 +48,7 @@ test('in the matrix a rejection outweighs a change', () => {
 
 test("a server's text stays text in SARIF and JUnit", () => {
   const groups = groupsOf([fired({ message: '</failure>\0 [click](http://x) {0}' })], {});
-  const checked = { groups, subject: 'a "b".json', failOn: 'warning', version: '1' } as const;
+  const checked = { groups, subject: 'a "b".json', failOn: 'warning', version: '1', command: 'check' } as const;
   expect(asJUnit(checked)).toContain('>&#60;/failure&#62;\\u0000 [click]');
   const [result] = JSON.parse(asSarif(checked)).runs[0].results;
   expect(result.message.text).toContain('\\[click\\](http://x) {{0}}');

@@ -47,11 +47,6 @@ export class KeptValues<T> {
     return (this.saving = this.saving.then(() => this.write()).catch(this.onProblem));
   }
 
-  delete(): void {
-    this.unsaved = [];
-    this.saving = this.saving.then(() => fs.rmSync(this.file, { force: true })).catch(this.onProblem);
-  }
-
   private async write(): Promise<void> {
     if (this.unsaved.length === 0) return;
     let written = new Set<unknown>();

@@ -119,7 +119,3 @@ export function saveServer(server: SavedServer): void {
   }));
   known.set(file, own);
 }
-
-export function deleteServer(id: string): void {
-  fs.rmSync(fileOf(id), { force: true });
-}
