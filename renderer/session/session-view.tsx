@@ -51,7 +51,7 @@ function Placeholder({ selected: { server, path }, error }: { selected: Selected
   if (error)
     return (
       <Empty title="This capture cannot be opened" action={another}>
-        {error}
+        {server?.recordingProblem ?? error}
       </Empty>
     );
   if (path || server?.state !== 'stopped')

@@ -1,7 +1,7 @@
 /** How two runs were started, and what each client announced. */
 import { plural } from '../format.ts';
 import { JsonSpan } from '../json/span.ts';
-import { asObject, tryParse } from '../json/value.ts';
+import { asObject, asString, tryParse } from '../json/value.ts';
 import { compact } from '../json/write.ts';
 import { isSecretName } from '../secrets/conceal.ts';
 import { joinCommandLine } from '../servers/command-line.ts';
@@ -96,7 +96,7 @@ function versionOf({ askedVersion, identity: { protocolVersion: agreed } }: Run)
 
 function clientOf({ identity }: Run): string | undefined {
   const { name, version } = asObject(tryParse(identity.clientInfo ?? ''));
-  return name === undefined ? undefined : [name, version].join(' ').trim();
+  return name === undefined ? undefined : [name, version].map(asString).join(' ').trim();
 }
 
 function commandOf(run: Run): string | undefined {

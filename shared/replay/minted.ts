@@ -1,6 +1,7 @@
 /** The values that a server minted in the recording, each with the one that it has minted in its place. */
 import { embeddedJson } from '../json/embedded.ts';
 import { JsonSpan } from '../json/span.ts';
+import { MAX_NESTING } from '../limits.ts';
 import { isIdKey, isSerial, looksRandom, TOKEN, wordsOf } from './tokens.ts';
 
 /** Where a value stood in a result. */
@@ -47,8 +48,13 @@ export function refersTo(key: string, tool: string, { key: ownKey, about }: Orig
   return named.length === 0 || named.some((word) => about.has(singular(word)));
 }
 
-export function* leavesOf(span: JsonSpan, key: string = ''): Generator<[leaf: JsonSpan, key: string]> {
-  if (span.isContainer) for (const child of span.children()) yield* leavesOf(child, child.key ?? key);
+export function* leavesOf(
+  span: JsonSpan,
+  key: string = '',
+  depth: number = 0,
+): Generator<[leaf: JsonSpan, key: string]> {
+  if (depth > MAX_NESTING) return;
+  if (span.isContainer) for (const child of span.children()) yield* leavesOf(child, child.key ?? key, depth + 1);
   else if (span.type === 'string' || span.type === 'number') yield [span, key];
 }
 

@@ -47,6 +47,7 @@ export class Authorizer {
     const secrets = {
       access_token: tokens?.access,
       refresh_token: tokens?.refresh,
+      id_token: tokens?.id,
       client_secret: client?.client_secret,
     };
     for (const [name, secret] of Object.entries(secrets)) if (secret) recorder.masker.add(name, secret);

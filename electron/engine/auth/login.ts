@@ -14,6 +14,8 @@ export interface Discovery {
 export interface Tokens {
   access: string;
   refresh?: string;
+  /** OpenID's. It is kept only so that an echo of it is still masked after a restart. */
+  id?: string;
   /** Absolute, so that it holds across restarts. */
   expiresAt?: number;
   askedScope?: string;
@@ -47,7 +49,7 @@ export function expireLogin(logins: LoginStore): void {
 /** All that the window may know of a login. The tokens themselves stay in the engine. */
 export function statusOfLogin(login: Login | undefined): LoginStatus | undefined {
   if (!login?.tokens) return undefined;
-  const { access, refresh, ...facts } = login.tokens;
+  const { access, refresh, id: _, ...facts } = login.tokens;
   const payload = Buffer.from(/^[\w-]+\.([\w-]+)\.[\w-]*$/.exec(access)?.[1] ?? '', 'base64url').toString();
   const claims = syntaxProblem(payload) ? undefined : payload;
   return {

@@ -293,6 +293,7 @@ export class SignIn {
       tokens: {
         access: issued.access_token,
         refresh: issued.refresh_token,
+        id: issued.id_token,
         expiresAt,
         askedScope,
         scopeSource,

@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { joinCommandLine } from '../../../shared/servers/command-line.ts';
 import { loginPath } from '../process/login-path.ts';
+import { replaceFile } from '../replace-file.ts';
 import { keepRuntime, ownCommand } from './runtime.ts';
 
 const MARK = 'Written by Tapline. Delete this file to remove the command.';
@@ -52,7 +52,7 @@ export async function installCommand(): Promise<string> {
     throw new Error(`${file} is there already, and this app did not write it. Remove it, then try again.`);
   await keepRuntime();
   fs.mkdirSync(folder, { recursive: true });
-  await writeFileAtomic(file, launcherText(), { mode: 0o755 });
+  replaceFile(file, launcherText, 0o755);
   return searched.includes(folder)
     ? `Installed ${file}. In a new terminal, try: tapline --help`
     : `Installed ${file}, but its folder is not on your PATH. Add ${folder} to PATH in your shell's profile.`;
