@@ -107,8 +107,15 @@ export async function check(file: string | undefined, flags: CheckFlags, words: 
     kept === undefined || subject.isImported
       ? undefined
       : reader?.lineNumbersOf(fired.flatMap(({ entry }) => entry ?? []));
-  const checked = { groups, subject: kept ?? catalog.serverName, lines, failOn: flags.failOn, version: VERSION };
-  const code = printFindings({ ...checked, command: 'check' }, flags, {
+  const checked = {
+    groups,
+    subject: kept ?? catalog.serverName,
+    lines,
+    failOn: flags.failOn,
+    version: VERSION,
+    command: 'check',
+  } as const;
+  const code = printFindings(checked, flags, {
     text: () => `${failure ? '' : `${overviewOf(catalog, fired, targets ?? TARGET_IDS)}\n`}${asText(checked)}`,
     json: () => asJson(checked),
   });

@@ -11,10 +11,10 @@ test('each secret of a login from an earlier run is masked before the first requ
     discovery: { issuer: 'https://as.test' },
     client: { client_id: 'me', client_secret: 'canary-1' },
     clientSource: 'registered',
-    tokens: { access: 'canary-2', refresh: 'canary-3', scopeSource: '' },
+    tokens: { access: 'canary-2', refresh: 'canary-3', id: 'canary-4', scopeSource: '' },
   });
   expect(await new Authorizer({ logins, recorder } as AuthContext).token(true)).toBe('canary-2');
-  expect(recorder.masker.text('canary-1 canary-2 canary-3')).toBe(
-    '[masked:client_secret] [masked:access_token] [masked:refresh_token]',
+  expect(recorder.masker.text('canary-1 canary-2 canary-3 canary-4')).toBe(
+    '[masked:client_secret] [masked:access_token] [masked:refresh_token] [masked:id_token]',
   );
 });
