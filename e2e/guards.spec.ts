@@ -67,7 +67,7 @@ test('the page has no Node, runs no inline script, and can call only the API', a
       ]),
     };
   });
-  expect(found.reach).toEqual(['undefined', 'undefined', 'undefined', ['invoke', 'subscribe', 'pathOf']]);
+  expect(found.reach).toEqual(['undefined', 'undefined', 'undefined', ['invoke', 'subscribe', 'pathOf', 'desktop']]);
   expect(found.answers.map(({ error }) => error)).toEqual([
     expect.stringContaining('no method'),
     expect.stringContaining('not valid'),
