@@ -1,37 +1,20 @@
 /** The other features, at a usual size and at ten times that, through both fronts. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { CLI, faulty, listed } from '../e2e/support/servers.ts';
-import type { AppWindow } from '../e2e/support/window.ts';
+import { faulty, listed } from '../e2e/support/servers.ts';
+import { type Feature, inWindow, tab, tapline } from './feature.ts';
 import { click, element, invoke, shows, TIME_KEYS, timed, until } from './page.ts';
 import { inTurns, isWanted, median, milliseconds, printTable, ratio } from './report.ts';
-import { inFreshWindow, longestStall, sample, type Sample } from './tapline-window.ts';
+import { inFreshWindow, longestStall, type Sample } from './tapline-window.ts';
+import { TESTERS } from './testers.ts';
 import { writeTraffic } from './traffic.ts';
 import { floorCommand, timeCommand } from './work.ts';
 
-interface Feature {
-  size: number;
-  unit: string;
-  /** Makes the input, and gives a timed run through each front that has the feature. */
-  prepare(size: number, scratch: string): { command?: () => number; window(): Promise<Sample> };
-}
-
 const RUNS = 3;
-const tapline = (...args: string[]): string[] => [process.execPath, CLI, ...args];
-const tab = (name: string): string =>
-  until(element(`[role=tab][aria-label=${name}]`)) + click(element(`[role=tab][aria-label=${name}]`));
 const traffic = (scratch: string, records: number): string =>
   writeTraffic(path.join(scratch, 'feature.tapline'), { records });
 const REPLAYED = '[aria-label="Outcome of the replay"]';
 const DONE = until(`${shows(REPLAYED, ' 0 changed')} && !${element('progress')}`);
-
-const inWindow =
-  (scratch: string, args: string[], work: (ui: AppWindow) => Promise<string> | string) => (): Promise<Sample> =>
-    inFreshWindow(scratch, args, async (ui) => {
-      const script = await work(ui);
-      await ui.page.waitForTimeout(700);
-      return sample(ui, script);
-    });
 
 const exporting = (format: string, expected: string): Feature => ({
   size: 20_000,
@@ -206,7 +189,9 @@ export async function benchFeatures(scratch: string): Promise<void> {
   const rows: string[][] = [];
   const growth = (times: number[]): string =>
     times.length === 0 ? '' : `${times.map(milliseconds).join(', ')} (${ratio(times[1]!, times[0]!)})`;
-  for (const [name, { size, unit, prepare }] of Object.entries(FEATURES).filter(([one]) => isWanted(one))) {
+  for (const [name, { size, unit, prepare }] of Object.entries({ ...FEATURES, ...TESTERS }).filter(([one]) =>
+    isWanted(one),
+  )) {
     const [commands, windows]: [number[], Sample[][]] = [[], []];
     for (const scale of [1, 10]) {
       const { command, window } = prepare(size * scale, scratch);
