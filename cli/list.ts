@@ -1,8 +1,8 @@
+import { entryLines, identityLines } from '../electron/engine/client/catalog-lines.ts';
 import type { Connection } from '../electron/engine/client/connection.ts';
 import type { Agreement } from '../electron/engine/client/handshake.ts';
 import { declaredLists, fetchList } from '../electron/engine/client/lists.ts';
 import { UsageError } from '../electron/engine/failure.ts';
-import { entryLines, identityLines } from '../electron/engine/mcp/lines.ts';
 import { formatCount } from '../shared/format.ts';
 import type { JsonSpan } from '../shared/json/span.ts';
 import { asArray } from '../shared/json/value.ts';

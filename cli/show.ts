@@ -1,7 +1,7 @@
 import { CaptureReader } from '../electron/engine/capture/reader.ts';
-import { cellsOf } from '../electron/engine/mcp/lines.ts';
 import { describeRow } from '../electron/engine/view/describe-row.ts';
 import { curlOf } from '../electron/engine/view/http-detail.ts';
+import { cellsOf } from '../electron/engine/view/row-cells.ts';
 import { RowFilter } from '../electron/engine/view/row-filter.ts';
 import { parseFilter, type Term } from '../shared/capture/filter.ts';
 import { bitOf } from '../shared/capture/problems.ts';

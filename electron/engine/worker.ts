@@ -12,12 +12,12 @@ import { keepDigested } from './capture/just-digested.ts';
 import { CheckViews } from './check/check-views.ts';
 import { validate } from './checks.ts';
 import { type DocumentJobs, documentJobs } from './documents/jobs.ts';
-import { watchWork } from './documents/work.ts';
 import { type HostTapJobs, hostTapJobs } from './host-taps/jobs.ts';
 import { type ProbeJobs, probeJobs } from './probe/jobs.ts';
 import { type ReplayJobs, replayJobs } from './replay/jobs.ts';
 import { type TransferJobs, transferJobs } from './transfer/jobs.ts';
 import { OpenViews } from './view/open-views.ts';
+import { watchWork } from './work/progress.ts';
 
 export interface WorkerMethods extends HostTapJobs, TransferJobs, DocumentJobs, ReplayJobs, ProbeJobs {
   query(path: string, name: keyof CaptureQueries, args: unknown[], silenced: Silence[]): unknown;
@@ -62,10 +62,10 @@ const engine = createBirpc<Required<WorkerEvents>, WorkerMethods>(
     refresh: (path) => views.refresh(path),
     close: (path) => views.close(path),
     ...hostTapJobs(views),
-    ...transferJobs(views),
+    ...transferJobs(),
     ...documentJobs(views),
     ...replayJobs(views),
-    ...probeJobs(views),
+    ...probeJobs(),
     validate,
     compareRuns(before, after) {
       const [a, b] = [before, after].map(({ capture, t }) => views.whole(capture).resultAt(t));

@@ -5,7 +5,7 @@ import { isCutOff, type ModelReply, type ModelRequest, partsOf } from '../../../
 import type { Wait } from '../../../shared/api/agent.ts';
 import { clip, formatCount, formatDuration } from '../../../shared/format.ts';
 import { Masker } from '../../../shared/secrets/masker.ts';
-import { isSliceOver, pause } from '../transfer/pace.ts';
+import { isSliceOver, pause } from '../work/slices.ts';
 import type { Endpoint } from './model-store.ts';
 import { type Refusal, refusalOf } from './refusals.ts';
 import type { Adapter } from './sdk.ts';

@@ -9,10 +9,10 @@ import type { Level } from '../../../shared/rules/rule.ts';
 import { asSeenBy } from '../../../shared/targets/as-seen.ts';
 import { type ApiFormat, exportCatalog } from '../../../shared/targets/export.ts';
 import type { TargetId } from '../../../shared/targets/ids.ts';
-import { asWork, readToEnd, report } from '../documents/work.ts';
 import type { CaptureView } from '../view/capture-view.ts';
 import type { OpenViews } from '../view/open-views.ts';
-import { inSlices } from '../view/time-slices.ts';
+import { asWork, report } from '../work/progress.ts';
+import { inSlices, readToEnd } from '../work/slices.ts';
 
 export interface CheckRequest {
   path: string;

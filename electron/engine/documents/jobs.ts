@@ -1,8 +1,8 @@
 import type { OpenViews } from '../view/open-views.ts';
+import { asWork, cancelWork } from '../work/progress.ts';
 import { appendName, appendNote } from './annotate.ts';
 import { Searches } from './search.ts';
 import { trim } from './trim.ts';
-import { asWork, cancelWork } from './work.ts';
 
 /** Done on the worker thread. */
 export interface DocumentJobs {

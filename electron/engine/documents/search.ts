@@ -4,7 +4,7 @@ import { parseFilter } from '../../../shared/capture/filter.ts';
 import { CaptureReader } from '../capture/reader.ts';
 import { describeRow } from '../view/describe-row.ts';
 import { RowFilter } from '../view/row-filter.ts';
-import { inSlices } from '../view/time-slices.ts';
+import { inSlices } from '../work/slices.ts';
 
 const NEWS_AFTER_MS = 120;
 const SHOWN_ROWS = 10;

@@ -6,10 +6,10 @@ import { formatCount, plural } from '../../../shared/format.ts';
 import { CaptureReader } from '../capture/reader.ts';
 import { writeWhole } from '../capture/whole-file.ts';
 import { RowFilter } from '../view/row-filter.ts';
-import { inSlices } from '../view/time-slices.ts';
+import { report, throwIfCancelled } from '../work/progress.ts';
+import { inSlices, readToEnd } from '../work/slices.ts';
 import { renameLine } from './annotate.ts';
 import { KeptRows } from './kept-rows.ts';
-import { readToEnd, report, throwIfCancelled } from './work.ts';
 
 const CHUNK_BYTES = 1_000_000;
 

@@ -6,7 +6,7 @@ import { isSameServer, type Run } from '../../../shared/compare/run-facts.ts';
 import { readHeader } from '../capture/header.ts';
 import type { CaptureReader } from '../capture/reader.ts';
 import type { OpenViews } from '../view/open-views.ts';
-import { inSlices } from '../view/time-slices.ts';
+import { inSlices } from '../work/slices.ts';
 import { readRun } from './read-run.ts';
 
 export async function runIn(views: OpenViews, capture: string): Promise<Run> {

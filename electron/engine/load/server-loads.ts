@@ -3,8 +3,8 @@ import type { LoadRequest, LoadRunEntry } from '../../../shared/api/load.ts';
 import { planOf } from '../../../shared/load/plan.ts';
 import { callParams } from '../../../shared/protocol/calls.ts';
 import { Failure } from '../failure.ts';
-import { onceArmed, refuseIfArmed } from '../probe/undisturbed.ts';
 import type { ManagedServer } from '../servers/managed-server.ts';
+import { onceArmed, refuseIfArmed } from '../servers/undisturbed.ts';
 import { LoadRun } from './load-run.ts';
 
 const KEPT_RUNS = 8;

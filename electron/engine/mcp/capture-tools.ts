@@ -7,7 +7,7 @@ import type { CaptureReader } from '../capture/reader.ts';
 import { dataFolder } from '../data-folder.ts';
 import { UsageError } from '../failure.ts';
 import { describeRow } from '../view/describe-row.ts';
-import { cellsOf } from './lines.ts';
+import { cellsOf } from '../view/row-cells.ts';
 import { itemsOf, pageOfItems, pageOfText } from './pages.ts';
 import type { Shelved } from './shelf.ts';
 import { captureArgument, cursorArgument, READS, tool } from './tool.ts';

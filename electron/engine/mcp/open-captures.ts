@@ -6,7 +6,7 @@ import { readHeader } from '../capture/header.ts';
 import { CaptureReader } from '../capture/reader.ts';
 import { Checker } from '../check/checker.ts';
 import { RowFilter } from '../view/row-filter.ts';
-import { inSlices } from '../view/time-slices.ts';
+import { inSlices } from '../work/slices.ts';
 
 const KEPT = 3;
 

@@ -2,7 +2,6 @@ import vm from 'node:vm';
 import type { CasePage } from '../../../shared/probe/cases.ts';
 import type { Exchange, Judgement } from '../../../shared/probe/judge.ts';
 import { validate } from '../checks.ts';
-import type { OpenViews } from '../view/open-views.ts';
 
 export interface ProbeJobs {
   /** Undefined when the schema is too tangled. */
@@ -12,7 +11,7 @@ export interface ProbeJobs {
 
 const PLANNING_MS = 3000;
 
-export function probeJobs(_views: OpenViews): ProbeJobs {
+export function probeJobs(): ProbeJobs {
   return {
     async probeCases(...args) {
       const { casesOf } = await import('../../../shared/probe/cases.ts');

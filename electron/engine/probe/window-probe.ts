@@ -2,10 +2,10 @@
 import type { ProbeRequest } from '../../../shared/api/probe.ts';
 import type { Connection } from '../client/connection.ts';
 import type { ManagedServer } from '../servers/managed-server.ts';
+import { onceArmed, refuseIfArmed } from '../servers/undisturbed.ts';
 import type { Workspace } from '../workspace.ts';
 import { Over } from './caller.ts';
 import { declined, Prober } from './prober.ts';
-import { onceArmed, refuseIfArmed } from './undisturbed.ts';
 
 export interface WindowProbe {
   prober: Prober;

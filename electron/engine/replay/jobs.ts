@@ -1,9 +1,9 @@
 import type { StepDetail, StepPage, StepQuery } from '../../../shared/api/replay.ts';
 import { asJUnit } from '../../../shared/replay/report.ts';
-import { asWork, readToEnd, report } from '../documents/work.ts';
 import { collectIfWorthwhile } from '../garbage.ts';
-import { isSliceOver, pause } from '../transfer/pace.ts';
 import type { OpenViews } from '../view/open-views.ts';
+import { asWork, report } from '../work/progress.ts';
+import { isSliceOver, pause, readToEnd } from '../work/slices.ts';
 import { type Choice, Comparison, type PlannedStep } from './comparison.ts';
 import { diffCaptures } from './diff.ts';
 import { baselineProblem, reported } from './reported.ts';

@@ -1,7 +1,7 @@
 /** A replay that is sent and judged on one thread, for the fronts that have no worker. */
 import type { Pace } from '../../../shared/api/replay.ts';
 import { Failure } from '../failure.ts';
-import { inSlices } from '../view/time-slices.ts';
+import { inSlices } from '../work/slices.ts';
 import type { Comparison, PlannedStep } from './comparison.ts';
 import type { PreparedStep } from './prepare.ts';
 import { Runner, type RunnerHost } from './runner.ts';

@@ -1,6 +1,5 @@
 import type { ExportReport, ExportRequest } from '../../../shared/transfer/formats.ts';
-import { asWork } from '../documents/work.ts';
-import type { OpenViews } from '../view/open-views.ts';
+import { asWork } from '../work/progress.ts';
 import type { Destination } from './export/export-capture.ts';
 
 /** Done on the worker thread. */
@@ -11,7 +10,7 @@ export interface TransferJobs {
   captureDiagram(capture: string, filter: string): Promise<ExportReport & { text: string }>;
 }
 
-export function transferJobs(_views: OpenViews): TransferJobs {
+export function transferJobs(): TransferJobs {
   return {
     importFile: (file) =>
       asWork('import', file, async () => (await import('./import/import-file.ts')).importToLibrary(file)),

@@ -4,9 +4,9 @@ import type { CaptureQueries } from '../../../shared/capture/view.ts';
 import type { Silence } from '../../../shared/rules/findings.ts';
 import { CaptureReader } from '../capture/reader.ts';
 import { collectIfWorthwhile } from '../garbage.ts';
+import { SLICE_MS } from '../work/slices.ts';
 import { CaptureView } from './capture-view.ts';
 import { Pacer } from './pacer.ts';
-import { SLICE_MS } from './time-slices.ts';
 
 const FLOOD_ENTRIES = 200;
 const QUIET_MS = 1000;

@@ -5,9 +5,8 @@ import { SecretScanner } from '../../../../shared/secrets/scanner.ts';
 import { asDuration, parseInstant } from '../../../../shared/transfer/instants.ts';
 import { CaptureReader } from '../../capture/reader.ts';
 import { RowFilter } from '../../view/row-filter.ts';
-import { inSlices } from '../../view/time-slices.ts';
+import { inSlices, isSliceOver, pause } from '../../work/slices.ts';
 import { maskRecord } from '../mask-record.ts';
-import { isSliceOver, pause } from '../pace.ts';
 
 /** Gives the export in pieces of any size. An empty one lets other work run. */
 export type Exporter = (selection: Selection) => Iterable<string>;

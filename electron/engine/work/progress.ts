@@ -1,8 +1,6 @@
 /** Progress and Cancel for all long work on the worker. Outside `asWork`, as on the command line, reporting does nothing. */
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { CANCELLED, type Work, type WorkKind } from '../../../shared/api/work.ts';
-import type { CaptureReader } from '../capture/reader.ts';
-import { inSlices } from '../view/time-slices.ts';
 
 const NEWS_MS = 100;
 
@@ -52,13 +50,4 @@ export function report(stage: string, fraction?: number): void {
   if (!one || performance.now() - toldAt < NEWS_MS) return;
   one.work = { ...one.work, stage, fraction };
   tell();
-}
-
-/** Takes a function, since an open view may be closed and opened again between two slices. */
-export function readToEnd(open: () => CaptureReader): Promise<void> {
-  return inSlices(() => {
-    const reader = open();
-    report('Reading the capture', reader.offset / reader.file.stat().size);
-    return reader.advance();
-  });
 }

@@ -6,11 +6,11 @@ import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { writeTraffic } from '../../../bench/traffic.ts';
 import { CANCELLED, type Work, type WorkKind } from '../../../shared/api/work.ts';
 import { CheckViews } from '../check/check-views.ts';
+import { documentJobs } from '../documents/jobs.ts';
 import { replayJobs } from '../replay/jobs.ts';
 import { transferJobs } from '../transfer/jobs.ts';
 import { OpenViews } from '../view/open-views.ts';
-import { documentJobs } from './jobs.ts';
-import { cancelWork, watchWork } from './work.ts';
+import { cancelWork, watchWork } from './progress.ts';
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tapline-'));
 const out = path.join(folder, 'captures');
@@ -41,10 +41,10 @@ function cancelHalfwayThrough(stage: string) {
 }
 
 const exportAs = (format: 'capture' | 'har' | 'otlp') => () =>
-  transferJobs(views).exportCapture({ capture, format, filter: '' }, { file: path.join(out, 'export') });
+  transferJobs().exportCapture({ capture, format, filter: '' }, { file: path.join(out, 'export') });
 
 test.each<[WorkKind, string, () => Promise<unknown>]>([
-  ['import', 'Writing the capture', () => transferJobs(views).importFile(log)],
+  ['import', 'Writing the capture', () => transferJobs().importFile(log)],
   ['export', 'Writing', exportAs('capture')],
   ['export', 'Writing', exportAs('har')],
   ['export', 'Writing', exportAs('otlp')],
