@@ -1,7 +1,6 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { api } from './api.ts';
 import { DropZone } from './documents/drop-zone.tsx';
-import { ImportProgress } from './documents/work-progress.tsx';
 import { Welcome } from './servers/welcome.tsx';
 import { SessionView } from './session/session-view.tsx';
 import { type Session, useSelected } from './session/session.ts';
@@ -12,6 +11,7 @@ import { useStore } from './store.ts';
 import { Toast } from './toast.tsx';
 import { ErrorBoundary } from './ui/error-boundary.tsx';
 import { Split } from './ui/split.tsx';
+import { ImportProgress } from './ui/work-progress.tsx';
 import { useLiveQuery } from './use-query.ts';
 
 /** Loaded just after the first paint: on first use, what is typed right after a shortcut would be lost. */

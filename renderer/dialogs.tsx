@@ -6,18 +6,19 @@ import { HostTapDialog } from './host-taps/host-tap-dialog.tsx';
 import { ApproveDialog } from './hosts/approve-dialog.tsx';
 import { ExportDialog } from './hosts/export-dialog.tsx';
 import { ImportDialog } from './hosts/import-dialog.tsx';
-import { SaveCallDialog, WatchDialog } from './loop/loop-dialogs.tsx';
+import { SaveCallDialog } from './loop/save-call-dialog.tsx';
+import { WatchDialog } from './loop/watch-dialog.tsx';
 import { MockDialog } from './mocks/mock-dialog.tsx';
 import { Palette } from './palette/palette.tsx';
+import { SecretsDialog } from './servers/secrets-dialog.tsx';
 import { ServerDialog } from './servers/server-dialog.tsx';
-import { SecretsDialog } from './servers/small-dialogs.tsx';
 import type { Selected, Session } from './session/session.ts';
 import { AboutDialog, ShortcutsDialog } from './shortcuts/help-dialogs.tsx';
 import { CleanUpDialog, OpenCaptureDialog } from './sidebar/capture-dialogs.tsx';
 import { TrashDialog } from './sidebar/trash-dialog.tsx';
 import { type OpenDialog, useStore } from './store.ts';
 import { ListenDialog } from './taps/listen-dialog.tsx';
-import { NoteDialog } from './timeline/row-menu.tsx';
+import { NoteDialog } from './timeline/note-dialog.tsx';
 import { ExportCaptureDialog } from './transfer/export-capture-dialog.tsx';
 
 export function Dialogs({

@@ -2,10 +2,10 @@ import { memo, type ReactNode, useDeferredValue } from 'react';
 import { describeUsage, isCutOff } from '../../shared/agent/conversation.ts';
 import type { AgentEntry, TurnEntry } from '../../shared/api/agent.ts';
 import { escapeControls, oneLine } from '../../shared/format.ts';
+import { LongText } from '../ui/long-text.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { Note } from '../ui/note.tsx';
 import { CallCard } from './call-card.tsx';
-import { LongText } from './long-text.tsx';
 import { Problem, Waits } from './parts.tsx';
 
 /** A list or a table is parsed whole, which for a longer one would stall the window. */

@@ -2,7 +2,7 @@
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import type { ContentBlock } from '../../shared/capture/view.ts';
 import { syntaxProblem } from '../../shared/json/value.ts';
-import { LongText, wholeText } from '../detail/part-view.tsx';
+import { RecordText, wholeText } from '../detail/part-view.tsx';
 import { LocalJsonTree } from '../ui/json-tree.tsx';
 import { useQuery } from '../use-query.ts';
 
@@ -67,7 +67,7 @@ export function TextBlock({
       {heading(views)}
       <div className="field">
         {!isRich ? (
-          <LongText path={path} entry={entry} string={start} head={head} />
+          <RecordText path={path} entry={entry} string={start} head={head} />
         ) : rich.kind === 'JSON' ? (
           <LocalJsonTree label="JSON in the text" json={rich.text} />
         ) : (

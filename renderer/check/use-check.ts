@@ -1,9 +1,9 @@
 import { createContext, use } from 'react';
 import type { CheckSummary, ServerEntry } from '../../shared/api.ts';
 import { api } from '../api.ts';
-import { useWork } from '../documents/work-progress.tsx';
 import type { Session } from '../session/session.ts';
 import { usePlace, useStore } from '../store.ts';
+import { useWork } from '../ui/work-progress.tsx';
 import { type Queried, useQuery } from '../use-query.ts';
 
 /** Asked for once, for the tab's count, the list of tools and the Check tab. */

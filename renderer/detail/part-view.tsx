@@ -35,7 +35,7 @@ export function RecordTree({
 }
 
 /** A record's text, or one string in it, loaded as it is scrolled. Give it a `key` that names the text. */
-export function LongText({
+export function RecordText({
   path,
   entry,
   string,
@@ -98,7 +98,7 @@ export function PartView({ path, part }: { path: string; part: Part }): ReactNod
         <RecordTree path={path} entry={entry} label={role} root={tree} />
       ) : (
         <div className="field text-record">
-          <LongText path={path} entry={entry} />
+          <RecordText path={path} entry={entry} />
           {!part.isHttp && <code className="dim">{terminatorOf(end)}</code>}
         </div>
       )}

@@ -4,8 +4,8 @@ import { formatClock, formatCount, oneLine, plural } from '../../shared/format.t
 import { closeDialog, showRow, showTimeline } from '../store.ts';
 import { NoteMark, StatusText } from '../timeline/timeline-row.tsx';
 import { Modal } from '../ui/dialog.tsx';
+import { ProgressLine } from '../ui/work-progress.tsx';
 import { type Search, useSearch } from './use-search.ts';
-import { ProgressLine } from './work-progress.tsx';
 
 const GROUPS_AT_ONCE = 20;
 /** Looking at one result should not cost the query. */

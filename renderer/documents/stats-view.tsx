@@ -4,11 +4,12 @@ import { formatCount, formatDuration } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
 import { useStore } from '../store.ts';
+import { Histogram, OverTime } from '../ui/charts.tsx';
+import { type Figure, Figures } from '../ui/figures.tsx';
 import { Empty } from '../ui/note.tsx';
+import { ProgressLine } from '../ui/work-progress.tsx';
 import { useQuery } from '../use-query.ts';
-import { Histogram, OverTime } from './latency-charts.tsx';
 import { StatsTable } from './stats-table.tsx';
-import { ProgressLine } from './work-progress.tsx';
 
 const GROUPS_AT_ONCE = 100;
 /** Counting takes a pass over the whole index, so a capture that grows is counted again only this often. */
@@ -27,21 +28,14 @@ function useCalmVersion(path: string): number | undefined {
 }
 
 function Totals({ stats: { subject, calls, errors, latency } }: { stats: Stats }): ReactNode {
-  const figures = [
+  const figures: Figure[] = [
     [subject === 'request' ? 'Requests' : 'Tool calls', formatCount(calls)],
-    ['Errors', formatCount(errors)],
-    ...Object.entries(latency ?? {}).map(([name, ms]) => [name, formatDuration(ms)]),
+    ['Errors', formatCount(errors), errors > 0 ? 'error' : ''],
+    ...Object.entries(latency ?? {}).map(([name, ms]): Figure => [name, formatDuration(ms)]),
   ];
   return (
     <section aria-label="Totals">
-      <dl className="stats-totals">
-        {figures.map(([name, figure]) => (
-          <div key={name}>
-            <dt className="dim small">{name}</dt>
-            <dd className={name === 'Errors' && errors > 0 ? 'error' : ''}>{figure}</dd>
-          </div>
-        ))}
-      </dl>
+      <Figures figures={figures} />
     </section>
   );
 }

@@ -5,9 +5,9 @@ import { api } from '../api.ts';
 import { closeDialog, select, useCursor, useFilterOf } from '../store.ts';
 import { useRange } from '../timeline/use-range.ts';
 import { FormDialog } from '../ui/dialog.tsx';
+import { ProgressLine, useOwnWork } from '../ui/work-progress.tsx';
 import { useLiveQuery } from '../use-query.ts';
 import { NameField, useCaptureName } from './name-field.tsx';
-import { ProgressLine, useOwnWork } from './work-progress.tsx';
 
 /** The likeliest first. */
 function useChoices(path: string): Map<string, { label: string; choice: RowChoice }> {

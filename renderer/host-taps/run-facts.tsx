@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { RunComparison } from '../../shared/compare/run-compare.ts';
 import type { RunFact } from '../../shared/compare/run-facts.ts';
 import { escapeControls, oneLine } from '../../shared/format.ts';
-import { Differences } from '../loop/differences.tsx';
 import { showRow } from '../store.ts';
+import { Differences } from '../ui/differences.tsx';
 
 type Sides = Record<'host' | 'own', string>;
 

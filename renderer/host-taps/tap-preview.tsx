@@ -3,9 +3,9 @@ import { escapeControls } from '../../shared/format.ts';
 import { labelsIn } from '../../shared/secrets/masker.ts';
 import { shellWord } from '../../shared/servers/command-line.ts';
 import { api } from '../api.ts';
-import { DiffLines } from '../loop/differences.tsx';
 import { openDialog } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
+import { DiffLines } from '../ui/differences.tsx';
 import { useQuery } from '../use-query.ts';
 
 const SUGGESTED_PORT = 7000;

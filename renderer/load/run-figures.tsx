@@ -13,31 +13,27 @@ import {
   STATES,
   summaryOf,
 } from '../../shared/load/report.ts';
-import { BarChart, Histogram, OverTime, ticksUpTo } from '../documents/latency-charts.tsx';
 import { setPlace } from '../store.ts';
+import { BarChart, Histogram, OverTime, ticksUpTo } from '../ui/charts.tsx';
+import { type Figure, Figures } from '../ui/figures.tsx';
 import { Note } from '../ui/note.tsx';
 
+function toneOf(outcome: string, count: number): string {
+  if (count === 0 || outcome === 'cancelled') return 'dim';
+  return outcome === 'ok' ? 'good' : 'error';
+}
+
 function Totals({ run: { throughput, counts, latency } }: { run: LoadRunEntry }): ReactNode {
-  const outcomes = outcomesIn(counts);
-  const toneOf = (outcome: string, count: number): string =>
-    count === 0 || outcome === 'cancelled' ? 'dim' : outcome === 'ok' ? 'good' : 'error';
-  const figures = [
-    ['Throughput', formatRate(throughput)],
-    ...Object.entries(latency ?? {}).map(([name, ms]) => [name, formatLatency(ms)]),
-  ];
-  const endings = outcomes.map(([outcome, count]) => [OUTCOMES[outcome], formatCount(count), toneOf(outcome, count)]);
+  const latencies = Object.entries(latency ?? {}).map(([name, ms]): Figure => [name, formatLatency(ms)]);
+  const endings = outcomesIn(counts).map(([outcome, count]): Figure => [
+    OUTCOMES[outcome],
+    formatCount(count),
+    toneOf(outcome, count),
+  ]);
   return (
     <section className="stats-totals" aria-label="Totals">
-      {[figures, endings].map((group, index) => (
-        <dl key={index} className="stats-totals">
-          {group.map(([name, figure, tone]) => (
-            <div key={name}>
-              <dt className="dim small">{name}</dt>
-              <dd className={tone}>{figure}</dd>
-            </div>
-          ))}
-        </dl>
-      ))}
+      <Figures figures={[['Throughput', formatRate(throughput)], ...latencies]} />
+      <Figures figures={endings} />
     </section>
   );
 }

@@ -6,10 +6,10 @@ import { api } from '../api.ts';
 import { openRun } from '../catalog/open-request.ts';
 import type { Session } from '../session/session.ts';
 import { attempt } from '../store.ts';
+import { Differences } from '../ui/differences.tsx';
 import { JsonText } from '../ui/json-text.tsx';
 import { Empty } from '../ui/note.tsx';
 import { useQuery } from '../use-query.ts';
-import { Differences } from './differences.tsx';
 
 export const idOfRun = ({ capture, t }: Run): string => `${t} ${capture}`;
 

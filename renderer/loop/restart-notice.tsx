@@ -7,10 +7,10 @@ import { oneLine } from '../../shared/format.ts';
 import { LISTS } from '../../shared/protocol/catalog.ts';
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
+import { Differences } from '../ui/differences.tsx';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Note } from '../ui/note.tsx';
 import { useQuery } from '../use-query.ts';
-import { Differences } from './differences.tsx';
 
 const NAMED_AT_MOST = 4;
 /** By capture, the revisions of the lists when the notice was closed. */

@@ -5,11 +5,11 @@ import { escapeControls, messageOf, oneLine } from '../../shared/format.ts';
 import { HOST_IDS, HOSTS } from '../../shared/hosts/hosts.ts';
 import type { ExportFormat } from '../../shared/hosts/write-config.ts';
 import { api } from '../api.ts';
-import { ProgressLine } from '../documents/work-progress.tsx';
 import { attempt, closeDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Modal } from '../ui/dialog.tsx';
 import { PortField } from '../ui/port-field.tsx';
+import { ProgressLine } from '../ui/work-progress.tsx';
 import { useQuery } from '../use-query.ts';
 
 const TITLE = 'Serve as a mock';

@@ -8,10 +8,10 @@ import { lineOf } from '../../shared/servers/command-line.ts';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../shared/servers/settings.ts';
 import { api } from '../api.ts';
 import { AskDock } from '../asks/ask-dock.tsx';
-import { useWork, WorkProgress } from '../documents/work-progress.tsx';
 import { useOffered } from '../palette/offered.ts';
 import type { Session } from '../session/session.ts';
 import { attempt, openDialog, useStore } from '../store.ts';
+import { useWork, WorkProgress } from '../ui/work-progress.tsx';
 import { changeSetup, type Setup, toggled, useSetup } from './setup.ts';
 
 const PACE_NAMES: Record<Pace, string> = { full: 'Full speed', recorded: 'Recorded pace', step: 'Step by step' };

@@ -1,11 +1,11 @@
 import './replay.css';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api.ts';
-import { ProgressLine } from '../documents/work-progress.tsx';
 import type { Session } from '../session/session.ts';
 import { useJobVersion } from '../store.ts';
 import { Empty } from '../ui/note.tsx';
 import { Split } from '../ui/split.tsx';
+import { ProgressLine } from '../ui/work-progress.tsx';
 import { useLiveQuery } from '../use-query.ts';
 import { ReplayControls } from './replay-controls.tsx';
 import { ReplaySummary } from './replay-summary.tsx';

@@ -92,7 +92,7 @@ export function ServerDialog({ server, initial }: { server?: ServerEntry; initia
         Command or URL
         <CommandBox line={form.line} folder={form.folder} onChange={(line) => change({ line })} />
       </div>
-      <div className="columns even">
+      <div className="columns">
         <label className="labelled">
           Name
           <input

@@ -66,7 +66,7 @@ function OAuthFields({ oauth, onChange }: { oauth: OAuthSettings; onChange(oauth
   );
   return (
     <Section title="OAuth" isSet={hasValues(oauth)}>
-      <div className="columns even">
+      <div className="columns">
         <label className="labelled">
           Grant
           <select
@@ -83,7 +83,7 @@ function OAuthFields({ oauth, onChange }: { oauth: OAuthSettings; onChange(oauth
         </label>
         {field('scope', 'Scopes', 'Those that the server names')}
       </div>
-      <div className="columns even">
+      <div className="columns">
         {field('clientId', 'Client id', grant === 'authorization_code' ? 'Registers itself' : '')}
         {field('clientSecret', 'Client secret')}
         {field('privateKeyFile', 'Or its key file', 'key.pem')}
@@ -98,7 +98,7 @@ function OAuthFields({ oauth, onChange }: { oauth: OAuthSettings; onChange(oauth
         </>
       )}
       {grant === 'identity_assertion' && (
-        <div className="columns even">
+        <div className="columns">
           {field('idpTokenEndpoint', 'Its token endpoint')}
           {field('idpClientId', 'Client id there')}
           {field('idToken', 'ID token')}
@@ -131,7 +131,7 @@ export function HttpFields({
       </div>
       <OAuthFields oauth={target.oauth} onChange={(oauth) => onChange({ ...target, oauth })} />
       <Section title="Certificates" isSet={hasValues(target.tls)}>
-        <div className="columns even">
+        <div className="columns">
           {file('ca', 'Authority to trust')}
           {file('cert', 'Client certificate')}
           {file('key', 'Its key')}
@@ -164,7 +164,7 @@ export function ClientFields({
     announce({ features: FEATURES.filter((one) => features.includes(one) !== (one === feature)) });
   return (
     <Section title="What Tapline announces" isSet={hasValues({ ...client, logLevel: undefined })}>
-      <div className="columns even">
+      <div className="columns">
         <TextField
           label="Client name"
           placeholder="tapline"

@@ -9,7 +9,7 @@ import { Empty } from '../ui/note.tsx';
 import { useNow } from '../ui/use-now.ts';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
 import { useLiveQuery } from '../use-query.ts';
-import { rowActions } from './row-menu.tsx';
+import { rowActions } from './row-menu.ts';
 import { ROW_HEIGHT, RowHeadings, TimelineRow } from './timeline-row.tsx';
 import { useRange } from './use-range.ts';
 

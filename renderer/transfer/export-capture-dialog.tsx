@@ -9,11 +9,11 @@ import {
   type ExportReport,
 } from '../../shared/transfer/formats.ts';
 import { api } from '../api.ts';
-import { useOwnWork, WorkProgress } from '../documents/work-progress.tsx';
 import { closeDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Modal } from '../ui/dialog.tsx';
 import { Note } from '../ui/note.tsx';
+import { useOwnWork, WorkProgress } from '../ui/work-progress.tsx';
 import './transfer.css';
 
 const CHOICES: Record<ExportFormat, [name: string, purpose: string]> = {

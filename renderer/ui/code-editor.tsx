@@ -1,3 +1,4 @@
+import './code-editor.css';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { loadMonaco } from './monaco-stages/load.ts';
 import type * as Monaco from './monaco.ts';

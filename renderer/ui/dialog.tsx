@@ -1,3 +1,4 @@
+import './dialog.css';
 import { type FormEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { messageOf } from '../../shared/format.ts';
 

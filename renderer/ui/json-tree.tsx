@@ -1,4 +1,5 @@
 /** A JSON value as a tree. Children are fetched when they are opened, a page at a time. */
+import './json-tree.css';
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
 import { escapeControls, formatCount, oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';

@@ -1,3 +1,4 @@
+import './tabs.css';
 import { Tabs as Radix } from 'radix-ui';
 import { type CSSProperties, type ReactNode, useId } from 'react';
 

@@ -1,4 +1,5 @@
 /** A list of equal rows that draws only those in view. Past a browser's height limit, the scrollbar is scaled. */
+import './virtual-list.css';
 import {
   type HTMLAttributes,
   type KeyboardEvent,

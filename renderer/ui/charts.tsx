@@ -1,3 +1,4 @@
+import './charts.css';
 import type { ReactNode } from 'react';
 import type { Percentiles } from '../../shared/capture/latency.ts';
 import type { Stats } from '../../shared/capture/stats.ts';

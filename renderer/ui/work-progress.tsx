@@ -1,5 +1,5 @@
 /** Long work, wherever it shows: what it is doing, how far it is, and Cancel. */
-import './documents.css';
+import './work-progress.css';
 import { type ReactNode, useEffect } from 'react';
 import type { Work, WorkKind } from '../../shared/api/work.ts';
 import { oneLine } from '../../shared/format.ts';

@@ -1,4 +1,3 @@
-import { type ReactNode, useState } from 'react';
 import { exactTerm } from '../../shared/capture/filter.ts';
 import type { Row, RowDetail } from '../../shared/capture/view.ts';
 import { copyText } from '../actions.ts';
@@ -6,8 +5,7 @@ import { api } from '../api.ts';
 import { openRequest } from '../catalog/open-request.ts';
 import { wholeText } from '../detail/part-view.tsx';
 import type { Session } from '../session/session.ts';
-import { attempt, closeDialog, openDialog, setPlace } from '../store.ts';
-import { FormDialog } from '../ui/dialog.tsx';
+import { attempt, openDialog, setPlace } from '../store.ts';
 import type { MenuAction } from '../ui/menu.tsx';
 
 export function rowActions(session: Session, row: Row): MenuAction[] {
@@ -40,27 +38,4 @@ export function rowActions(session: Session, row: Row): MenuAction[] {
     ['Trim…', () => openDialog({ kind: 'trim', path })],
   ];
   return actions.filter((action) => action !== false);
-}
-
-export function NoteDialog({ path, row, note = '' }: { path: string; row: number; note?: string }): ReactNode {
-  const [text, setText] = useState(note);
-  return (
-    <FormDialog
-      title={note ? 'Edit the note' : 'Add a note'}
-      action="Save note"
-      disabled={text.trim() === note}
-      onSubmit={() => api.setNote(path, row, text)}
-      onClose={closeDialog}
-    >
-      <label className="labelled">
-        <span className="dim">It is saved in the capture file, for whoever opens it.</span>
-        <textarea
-          className="field"
-          aria-label="Note text"
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
-      </label>
-    </FormDialog>
-  );
 }

@@ -1,3 +1,4 @@
+import './differences.css';
 import type { ReactNode } from 'react';
 import type { DiffLine } from '../../shared/capture/view.ts';
 import type { Difference } from '../../shared/compare/json-diff.ts';
