@@ -87,7 +87,11 @@ export async function call(
     const reply = await new Call(connection, 'tools/call', params, options).run();
     const code = printReply(reply, flags.json ? 'json' : 'tool');
     if (definition?.get('outputSchema') && !reply.failed) {
-      const notes = (await import('../electron/engine/checks.ts')).notesOnCall(definition, json, reply.value());
+      const notes = (await import('../electron/engine/check/call-notes.ts')).notesOnCall(
+        definition,
+        json,
+        reply.value(),
+      );
       for (const { title, text, evidence } of notes.filter(({ severity }) => severity === 'error'))
         printDiagnosis({ message: `${title}. ${text}`, evidence });
     }

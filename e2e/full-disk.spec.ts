@@ -38,6 +38,11 @@ test('with no room, old files stay whole, the user is told and traffic flows, an
   await expect
     .poll(async () => (await api.state()).storageProblems.join())
     .toContain('Could not keep the drafts of shop');
+  const { storageProblems } = await api.state();
+  await api.dismissStorageProblem(storageProblems[0]!);
+  expect((await api.state()).storageProblems).toEqual([]);
+  await api.saveDraft(id, 'long', long.arguments);
+  await expect.poll(async () => (await api.state()).storageProblems).toEqual(storageProblems);
   expect(stored()).toEqual(before);
   await echo(api, id, LONG);
   expect((await entryOf(api, id)).recordingProblem).toMatch(/^Recording stopped because .* Traffic still flows\.$/);

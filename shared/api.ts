@@ -209,6 +209,8 @@ export interface AppCommands {
   /** Returns what came back. */
   restore(id: string): Selection;
   emptyTrash(ids: string[]): void;
+  /** It shows again if it happens again. */
+  dismissStorageProblem(text: string): void;
   /** Puts `tapline` on PATH, and says where. */
   installCommand(): string;
   /** The JSON Schema of each method's params. */

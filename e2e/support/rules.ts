@@ -1,5 +1,5 @@
 /** Runs one set of rules over hand-made tools or records. */
-import { validate } from '../../electron/engine/checks.ts';
+import { validate } from '../../electron/engine/check/validate.ts';
 import type { Catalog, Found, RuleSet, Tool } from '../../shared/rules/rule.ts';
 import { toolOf } from '../../shared/rules/tool.ts';
 

@@ -10,7 +10,7 @@ import { Masker, type Secrets } from '../../shared/secrets/masker.ts';
 import { digest, pack, type PackedDigest, verbatimRecord, type WireLine } from './capture/digest.ts';
 import { keepDigested } from './capture/just-digested.ts';
 import { CheckViews } from './check/check-views.ts';
-import { validate } from './checks.ts';
+import { validate } from './check/validate.ts';
 import { type DocumentJobs, documentJobs } from './documents/jobs.ts';
 import { type HostTapJobs, hostTapJobs } from './host-taps/jobs.ts';
 import { type ProbeJobs, probeJobs } from './probe/jobs.ts';

@@ -165,6 +165,10 @@ export class Workspace {
     };
   }
 
+  dismissStorageProblem(text: string): void {
+    if (this.storageProblems.delete(text)) this.changed();
+  }
+
   /** Another tool's file is imported, and the path of its capture is given. */
   async openCapture(typed: string): Promise<string> {
     const source = this.fullPath(typed);

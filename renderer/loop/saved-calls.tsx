@@ -8,14 +8,11 @@ import { api } from '../api.ts';
 import { replaceDraft } from '../catalog/drafts.ts';
 import { openLoad } from '../load/setup.ts';
 import type { Selected, Session } from '../session/session.ts';
-import { attempt, setPlace, showToast, usePlace } from '../store.ts';
+import { attempt, setPlace, showToast, usePlace, useStore } from '../store.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Note } from '../ui/note.tsx';
-import { useNow } from '../ui/use-now.ts';
 import { useQuery } from '../use-query.ts';
 import { idOfRun } from './history.tsx';
-
-const REREAD_MS = 1000;
 
 export async function openSavedCall(
   selected: Selected,
@@ -95,11 +92,12 @@ function SavedCall({ server, call, file, isListed }: SavedCallProps): ReactNode 
   );
 }
 
-/** People edit the file and pull it, and what is listed must be what would run. */
 export function useSavedCalls({ server, overview }: Session): SavedCalls | undefined {
   const { id, callsRevision, state } = server!;
-  const tick = useNow(true, REREAD_MS);
-  return useQuery(() => api.savedCalls(id), [id, callsRevision, state, overview.lists.tools?.revision, tick]).value;
+  // A run goes when its capture is deleted.
+  const captureCount = useStore((store) => store.app.captures.length);
+  return useQuery(() => api.savedCalls(id), [id, callsRevision, state, overview.lists.tools?.revision, captureCount])
+    .value;
 }
 
 export function SavedCallList({ session, tools }: { session: Session; tools: (string | undefined)[] }): ReactNode {

@@ -3,6 +3,7 @@ import { Import, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ServerEntry } from '../../shared/api.ts';
 import { removeServer, serverActions } from '../actions.ts';
+import { api } from '../api.ts';
 import { MockList } from '../mocks/mock-list.tsx';
 import { attempt, openDialog, select, useStore } from '../store.ts';
 import { TapList } from '../taps/tap-list.tsx';
@@ -50,7 +51,13 @@ function ServerList(): ReactNode {
       </div>
       <div className="sidebar-scroll">
         {storageProblems.map((text) => (
-          <Note key={text} note={{ severity: 'warning', title: 'A stored file has a problem', text }} />
+          <Note key={text} note={{ severity: 'warning', title: 'A stored file has a problem', text }}>
+            <div>
+              <button className="button" onClick={() => attempt(api.dismissStorageProblem(text))}>
+                Dismiss
+              </button>
+            </div>
+          </Note>
         ))}
         <ul aria-label="Servers">
           {servers.map((server) => (

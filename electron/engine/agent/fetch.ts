@@ -17,11 +17,7 @@ async function fetchByProxy(url: URL, { method = 'GET', headers, body, signal }:
   const upstream = await openUpstream(httpTarget(url.href));
   const bytes = Buffer.from(asString(body) ?? '');
   const own: Header[] = [['Host', url.host], ['Content-Length', `${bytes.length}`], ...new Headers(headers)];
-  const request = upstream.send(
-    method,
-    url.pathname + url.search,
-    upstream.headersFor({ rawHeaders: own.flat() } as IncomingMessage),
-  );
+  const request = upstream.send(method, url.pathname + url.search, upstream.headersFor({ rawHeaders: own.flat() }));
   request.on('close', upstream.close).on('error', () => {});
   const [response] = (await once(request.end(bytes), 'response', { signal: signal! }).catch((error: unknown) => {
     request.destroy();

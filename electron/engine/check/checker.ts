@@ -11,8 +11,8 @@ import type { Catalog, Found, Rule, Seen, Tool, Watching } from '../../../shared
 import { toolOf } from '../../../shared/rules/tool.ts';
 import { RecentMap } from '../../../shared/rules/wire/watch.ts';
 import type { CaptureReader } from '../capture/reader.ts';
-import { validate } from '../checks.ts';
 import { definitionsOf } from '../view/catalog-view.ts';
+import { validate } from './validate.ts';
 
 const SLICE_BYTES = 50_000;
 const MAX_PARSED_LENGTH = 20_000_000;

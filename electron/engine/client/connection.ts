@@ -15,6 +15,7 @@ import type { Gate } from '../breakpoints/gate.ts';
 import type { OwnWire } from '../breakpoints/own-wire.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
+import { describeEnding } from '../transports/ending.ts';
 import type { HttpTransport } from '../transports/http.ts';
 import type { StdioOptions } from '../transports/stdio.ts';
 import type { Carrier, Ending, Transport, TransportListener } from '../transports/transport.ts';
@@ -366,16 +367,9 @@ export class Connection {
     this.wire?.close();
     const { inFlight } = this.peer!;
     const { code, signal, requested } = ending;
-    const during = inFlight.length > 0 ? ` during ${inFlight.slice(0, 5).join(', ')}` : '';
-    const when = requested
-      ? ''
-      : this.agreed
-        ? during
-        : this.probing
-          ? ' after the probe'
-          : ' before it finished the handshake';
-    const message = `The server ${ending.how}${when}.`;
     const unexpected = !requested && !this.probing;
+    const how = !requested && this.probing ? `${ending.how} after the probe` : ending.how;
+    const message = describeEnding(how, { unexpected, isPastHandshake: this.agreed !== undefined, inFlight });
     const evidence = unexpected ? [...ending.evidence, ...(this.agreed ? [] : ending.startUpEvidence)] : [];
     this.options.recorder.event(conn, ending.event, message, { code, signal, unexpected, inFlight, evidence });
     const failure = new Failure(requested ? 'cancelled' : 'exit', message, evidence);

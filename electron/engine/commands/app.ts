@@ -16,6 +16,7 @@ export function appCommands(workspace: Workspace): Handlers<AppCommands> {
     eraseCaptures: [z.tuple([z.array(text)]), (files) => deletions.eraseCaptures(files)],
     restore: [z.tuple([text]), (id) => deletions.restore(id)],
     emptyTrash: [z.tuple([z.array(text)]), (ids) => deletions.empty(ids)],
+    dismissStorageProblem: [z.tuple([text]), (problem) => workspace.dismissStorageProblem(problem)],
     installCommand: [z.tuple([]), async () => (await import('../install/path-command.ts')).installCommand()],
     protocolSchemas: [z.tuple([]), () => background.worker.protocolSchemas()],
     validate: [z.tuple([text, json]), (schema, value) => background.worker.validate(schema, value)],

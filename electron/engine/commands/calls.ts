@@ -7,10 +7,6 @@ import { type Handlers, json, text } from './handlers.ts';
 export function callCommands(workspace: Workspace): Handlers<CallCommands> {
   const { servers, background } = workspace;
   const run = z.object({ capture: text, t: z.number() });
-  const touch = (id: string): void => {
-    servers.get(id).log.revision++;
-    workspace.changed();
-  };
   return {
     loadDrafts: [
       z.tuple([text]),
@@ -41,14 +37,14 @@ export function callCommands(workspace: Workspace): Handlers<CallCommands> {
         // own file needs no path, which would not survive a move.
         const isOwn = file === ownCallsFile(id) && callsFileOf({ ...record.saved, callsFile: undefined }) === file;
         record.remember({ callsFile: isOwn ? undefined : file });
-        touch(id);
       },
     ],
     removeCall: [
       z.tuple([text, text]),
       (id, name) => {
         writeCall(callsFileOf(servers.get(id).record.saved), name, undefined);
-        touch(id);
+        servers.get(id).log.revision++;
+        workspace.changed();
       },
     ],
     allowCall: [
@@ -61,7 +57,6 @@ export function callCommands(workspace: Workspace): Handlers<CallCommands> {
             ...(isAllowed ? [key] : []),
           ],
         });
-        touch(id);
       },
     ],
     runSavedCalls: [z.tuple([text]), (id) => servers.get(id).runSavedCalls()],

@@ -109,7 +109,7 @@ export function serverCommands(workspace: Workspace): Handlers<ServerCommands> {
     approveServer: [id, (one) => servers.get(one).record.approve()],
     provideSecrets: [
       z.tuple([text, z.record(text, text)]),
-      (one, secrets) => servers.get(one).record.configure(servers.get(one).record.saved.settings, secrets),
+      (one, secrets) => servers.get(one).record.provideSecrets(secrets),
     ],
     removeServer: [id, (one) => stopServer(one).then(() => workspace.deletions.removeServer(one))],
     startServer: [id, (one) => servers.get(one).start()],

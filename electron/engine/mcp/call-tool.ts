@@ -8,7 +8,7 @@ import { MAX_NESTING } from '../../../shared/limits.ts';
 import type { Ask, AskAnswer } from '../../../shared/protocol/asks.ts';
 import { callParams } from '../../../shared/protocol/calls.ts';
 import { labelsIn } from '../../../shared/secrets/masker.ts';
-import { notesOnCall } from '../checks.ts';
+import { notesOnCall } from '../check/call-notes.ts';
 import { Call } from '../client/call.ts';
 import type { Reply } from '../client/peer.ts';
 import { UsageError } from '../failure.ts';

@@ -1,7 +1,7 @@
 import vm from 'node:vm';
 import type { CasePage } from '../../../shared/probe/cases.ts';
 import type { Exchange, Judgement } from '../../../shared/probe/judge.ts';
-import { validate } from '../checks.ts';
+import { validate } from '../check/validate.ts';
 
 export interface ProbeJobs {
   /** Undefined when the schema is too tangled. */

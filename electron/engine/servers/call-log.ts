@@ -11,6 +11,7 @@ import { dataFolder } from '../data-folder.ts';
 import { callsFileOf, keyOfCall, readCalls } from './calls-file.ts';
 import type { KeptValues } from './kept-values.ts';
 import type { SavedServer } from './store.ts';
+import { watchOnce } from './watch-once.ts';
 
 const KEPT_RUNS = 50;
 
@@ -21,10 +22,12 @@ export class CallLog {
   revision = 0;
   /** The key of each call that is in flight. */
   private readonly running: string[] = [];
+  private watched: { file: string; stop(): void } | undefined;
 
   constructor(
     readonly history: KeptValues<Run[]>,
     private readonly hasCapture: (path: string) => boolean,
+    private readonly onFileChange: () => void,
   ) {}
 
   /** Newest first. A run's result is in its capture, and goes when that is deleted. */
@@ -62,6 +65,7 @@ export class CallLog {
 
   savedCalls(server: SavedServer, tools: KnownTools | undefined): SavedCalls {
     const file = callsFileOf(server);
+    if (this.watched?.file !== file) this.watch(file);
     const { calls, problems } = readCalls(file);
     const entries = calls.map((call) => {
       const key = keyOfCall(call.tool, call.arguments);
@@ -77,5 +81,21 @@ export class CallLog {
       };
     });
     return { file, calls: entries, problems };
+  }
+
+  stopWatching(): void {
+    this.watched?.stop();
+    this.watched = undefined;
+  }
+
+  /** People edit the file and pull it, and what is listed must be what would run. The next reading watches again. */
+  private watch(file: string): void {
+    this.stopWatching();
+    const stop = watchOnce(file, () => {
+      this.watched = undefined;
+      this.revision++;
+      this.onFileChange();
+    });
+    this.watched = { file, stop };
   }
 }

@@ -71,13 +71,18 @@ export class ManagedServer {
     saved: SavedServer,
     private readonly host: ServerHost,
   ) {
-    this.record = new ServerRecord(saved, host);
+    const changed = (): void => {
+      // The record says which file holds the saved calls, and which of them are allowed.
+      this.log.revision++;
+      host.changed();
+    };
+    this.record = new ServerRecord(saved, { ...host, changed });
     const kept = <T>(kind: 'drafts' | 'history'): KeptValues<T> =>
       new KeptValues<T>(kind, saved.id, (error) =>
         host.storageProblem(`Could not keep the ${kind} of ${this.name}: ${reasonOf(error)}`),
       );
     this.drafts = kept('drafts');
-    this.log = new CallLog(kept('history'), host.hasCapture);
+    this.log = new CallLog(kept('history'), host.hasCapture, host.changedSoon);
   }
 
   get name(): string {

@@ -65,6 +65,7 @@ export class ServerList {
 
   /** For a server whose files have gone to the trash. */
   unlist(id: string): void {
+    this.get(id).log.stopWatching();
     this.removed.set(id, this.get(id));
     this.byId.delete(id);
   }

@@ -76,14 +76,12 @@ export class ServerRecord {
     const isSameServer =
       digestOf(target) === digestOf(before.target) &&
       Object.entries(before.secrets).every(([label, secret]) => secrets[label] === secret);
-    // The digest is of placeholders, so it cannot tell that a masked value has changed. Filling one in is no change.
-    const hasOtherSecret = Object.entries(secrets).some(
-      ([label, secret]) => secret !== (before.secrets[label] ?? given[label]),
-    );
+    // The digest is of placeholders, so it cannot tell that a masked value has changed. One that is no longer known may have.
+    const hasOtherSecret = Object.entries(secrets).some(([label, secret]) => secret !== before.secrets[label]);
     const saved = {
       ...this.saved,
-      ...change,
       approved: hasOtherSecret ? undefined : this.saved.approved,
+      ...change,
       allowedCalls: isSameServer ? this.saved.allowedCalls : undefined,
       settings: { ...settings, target },
       sealed,
@@ -96,6 +94,14 @@ export class ServerRecord {
       this.cachedMasker = undefined;
     if (!keepsLogin) this.login = {};
     this.host.changed();
+  }
+
+  /** The user types these, so filling in what was missing needs no new approval. */
+  provideSecrets(given: Secrets): void {
+    const { settings, approved } = this.saved;
+    const known = this.concealed.secrets;
+    const onlyFillsIn = Object.entries(given).every(([label, secret]) => (known[label] ?? secret) === secret);
+    this.configure(settings, given, onlyFillsIn ? { approved } : {});
   }
 
   /** For a change that holds for now even if it cannot be saved. */

@@ -6,7 +6,9 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { httpTarget } from '../../../shared/servers/settings.ts';
 import { dataFolder, writeJson } from '../data-folder.ts';
 import { KeptValues } from './kept-values.ts';
+import { ServerRecord } from './server-record.ts';
 import { loadServers, saveServer } from './store.ts';
+import { watchOnce } from './watch-once.ts';
 
 beforeEach(() => void vi.stubEnv('TAPLINE_HOME', fs.mkdtempSync(path.join(os.tmpdir(), 'tapline-'))));
 afterEach(() => fs.rmSync(dataFolder(), { recursive: true }));
@@ -36,4 +38,33 @@ test('the drafts of killed writers hold nobody up, and go with the next write', 
   for (const name of ['a.json', 'b.json']) fs.writeFileSync(dataFolder(`${name}.tapline-${pid}-0.new`), '{');
   writeJson(dataFolder('a.json'), {});
   expect(fs.readdirSync(dataFolder())).toEqual(['a.json']);
+});
+
+test('with no keychain, approval outlasts a restart and a typed secret, but not an imported one', () => {
+  const host = { storageProblem() {}, changed() {} };
+  const settings = at('https://shop.test/?key=[masked:KEY]');
+  const first = new ServerRecord({ id: 'a', settings }, host);
+  first.configure(settings, { KEY: 'for-testing' });
+  first.approve();
+  first.configure(settings, { KEY: 'for-testing' });
+  expect(first.isApproved).toBe(true);
+
+  const typed = new ServerRecord(first.saved, host);
+  typed.provideSecrets({ KEY: 'for-testing' });
+  expect([typed.isApproved, typed.missingSecrets]).toEqual([true, []]);
+  const imported = new ServerRecord(first.saved, host);
+  imported.configure(settings, { KEY: 'for-production' });
+  expect(imported.isApproved).toBe(false);
+});
+
+test('a file is watched before its folder is there, and when it is replaced', async () => {
+  const file = dataFolder('team/calls.json');
+  const onChange = vi.fn<() => void>();
+  for (const times of [1, 2]) {
+    watchOnce(file, onChange);
+    await vi.waitFor(() => {
+      writeJson(file, {});
+      expect(onChange).toHaveBeenCalledTimes(times);
+    }, 4000);
+  }
 });

@@ -12,6 +12,7 @@ import type { Failure } from '../failure.ts';
 import type { LaunchPlan } from '../process/launch-plan.ts';
 import { describeLaunch, launchWarnings, startUpEvidence } from '../process/launch-report.ts';
 import { describeExit } from '../process/spawn-server.ts';
+import { describeEnding } from '../transports/ending.ts';
 import type { LineReader } from '../transports/line-reader.ts';
 import { type Pipe, pipeReader, RecentOutput } from '../transports/pipes.ts';
 import type { Tape } from './tape.ts';
@@ -101,12 +102,11 @@ export class StdioLog {
       const { ending, hasAnswered, output } = this;
       const unexpected = !ending || (ending === 'closed' && code !== 0 && !hasAnswered);
       const inFlight = Array.from(this.inFlight.values(), ({ method }) => method);
-      const during = inFlight.length > 0 ? ` during ${inFlight.slice(0, 5).join(', ')}` : '';
-      const when = !unexpected ? '' : hasAnswered ? during : ' before it finished the handshake';
+      const message = describeEnding(describeExit(child), { unexpected, isPastHandshake: hasAnswered, inFlight });
       const startUp = hasAnswered ? [] : startUpEvidence(this.target, plan, output.stderr);
       const evidence = unexpected ? [...output.evidence, ...startUp] : [];
       const data = { code, signal, unexpected, inFlight, evidence };
-      this.tape.event(CONN, 'exit', `The server ${describeExit(child)}${when}.`, data, t);
+      this.tape.event(CONN, 'exit', message, data, t);
     });
   }
 

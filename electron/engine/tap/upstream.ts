@@ -13,7 +13,7 @@ import { plainAgent, secureRoute } from '../http/routes.ts';
 export interface Upstream {
   url: URL;
   /** The host's headers in their order and spelling, with the server's Host and any that were configured. */
-  headersFor(request: http.IncomingMessage): Header[];
+  headersFor(request: Pick<http.IncomingMessage, 'rawHeaders'>): Header[];
   send(method: string, path: string, headers: Header[]): http.ClientRequest;
   explain(error: Error): Failure;
   close(): void;

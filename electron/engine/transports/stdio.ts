@@ -189,10 +189,10 @@ export class StdioTransport implements Transport {
     await drained;
     clearTimeout(cut);
     await this.recorder.caughtUp();
-    this.listener.ended(this.describeEnding());
+    this.listener.ended(this.outcome());
   }
 
-  private describeEnding(): Ending {
+  private outcome(): Ending {
     const { exitCode: code, signalCode: signal } = this.child;
     return {
       event: 'exit',
