@@ -18,3 +18,15 @@ export function aborted(signal: AbortSignal): Promise<never> {
       : signal.addEventListener('abort', () => reject(signal.reason), { once: true }),
   );
 }
+
+/** Runs steps one at a time, in the order they were asked for. */
+export class Turns {
+  /** Settles when every step so far has ended, however it did. */
+  idle: Promise<unknown> = Promise.resolve();
+
+  take<Result>(step: () => Promise<Result>): Promise<Result> {
+    const done = this.idle.then(step);
+    this.idle = done.catch(() => {});
+    return done;
+  }
+}

@@ -212,6 +212,12 @@ export function isFailure({ event, data }: CaptureRecord): boolean {
   return event === 'failure' || ((event === 'exit' || event === 'disconnect') && asObject(data).unexpected === true);
 }
 
+/** A launch, even one that failed, or a connect. A `connect` that names a transport is a later step of one. */
+export function beginsConnection({ event, data }: CaptureRecord): boolean {
+  if (event === 'connect') return asObject(data).transport === undefined;
+  return event === 'launch' || (event === 'failure' && asObject(data).stage === 'launch');
+}
+
 /** What the user added afterwards. It has no row, takes no time, and no rule sees it. */
 export function isAnnotation({ kind, event }: CaptureRecord): boolean {
   return kind === 'event' && (event === 'note' || event === 'rename');

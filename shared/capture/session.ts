@@ -4,7 +4,7 @@ import { asArray, asObject, asString } from '../json/value.ts';
 import { LIST_NAMES, type ListName, listOfMethod, LISTS } from '../protocol/catalog.ts';
 import type { Message } from '../protocol/message.ts';
 import { bitOf } from './problems.ts';
-import { type CaptureRecord, isFailure, isPartial } from './record.ts';
+import { beginsConnection, type CaptureRecord, isFailure, isPartial } from './record.ts';
 import type { RowTable, Status } from './tables.ts';
 
 const PHASE_OUTCOMES = ['ok', 'skipped', 'waiting', 'failed'] as const;
@@ -93,12 +93,10 @@ export class SessionTracker {
     this.observeList(record, message, row, entry);
   }
 
-  private follows({ conn, event, data }: CaptureRecord): boolean {
-    if (event === 'connect' || event === 'launch' || (event === 'failure' && asObject(data).stage === 'launch')) {
-      const { transport, joined } = asObject(data);
-      // One that a tap joined midway has no handshake to show in place of this one's.
-      if (transport === undefined && !(joined && this.followed !== undefined)) this.followed = conn;
-    }
+  private follows(record: CaptureRecord): boolean {
+    const { conn, data } = record;
+    // One that a tap joined midway has no handshake to show in place of this one's.
+    if (beginsConnection(record) && !(asObject(data).joined && this.followed !== undefined)) this.followed = conn;
     return this.followed === undefined || conn === undefined || conn === this.followed;
   }
 

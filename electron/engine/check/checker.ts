@@ -1,6 +1,6 @@
 /** Runs the rules over a capture, a slice at a time, as it grows. */
 import { PROBLEMS, problemsOfRow } from '../../../shared/capture/problems.ts';
-import { type CaptureRecord, isPartial } from '../../../shared/capture/record.ts';
+import { beginsConnection, type CaptureRecord, isPartial } from '../../../shared/capture/record.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asArray, asObject, asString, isObject, type JsonObject, tryParse } from '../../../shared/json/value.ts';
 import { META } from '../../../shared/protocol/revisions.ts';
@@ -139,14 +139,9 @@ export class Checker {
     return [...fired.values()];
   }
 
-  private forgetIfRestart({ event, data }: CaptureRecord): void {
-    const isStart =
-      event === 'launch'
-        ? data?.after === undefined
-        : event === 'connect'
-          ? data?.transport === undefined
-          : event === 'failure' && data?.stage === 'launch';
-    if (!isStart || this.scope !== 'since the last start') return;
+  private forgetIfRestart(record: CaptureRecord): void {
+    // The second launch after a probe is part of the same start.
+    if (this.scope === 'whole' || !beginsConnection(record) || record.data?.after !== undefined) return;
     this.repeats.clear();
     this.firstRow = this.reader.timeline.entries.row.get(this.next);
     this.revision++;

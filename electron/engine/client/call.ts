@@ -65,18 +65,18 @@ export class Call {
     } catch (error) {
       const { closed } = this.connection;
       if (closed.aborted && !(error instanceof Failure)) throw closed.reason;
-      const failure =
-        error instanceof Failure
-          ? error
-          : this.signal.aborted
-            ? new Failure('cancelled', `${this.label} was cancelled.`)
-            : undefined;
+      const failure = this.failureOf(error);
       if (failure && this.isBetweenRequests && !closed.aborted) this.connection.giveUp(this.firstId!, failure);
       throw failure ?? error;
     } finally {
       for (const cause of causes) cause.removeEventListener('abort', abort);
       this.ended.abort(ENDED);
     }
+  }
+
+  private failureOf(error: unknown): Failure | undefined {
+    if (error instanceof Failure) return error;
+    return this.signal.aborted ? new Failure('cancelled', `${this.label} was cancelled.`) : undefined;
   }
 
   /** A tool's definition decides its headers over modern HTTP, and whether it is a task in 2025-11-25. */
@@ -100,8 +100,9 @@ export class Call {
   private request(params: string | undefined): Promise<Reply> {
     const { label, signal, options } = this;
     const onSent = (id: string, t: number): void => {
-      if (this.firstId === undefined) options.onSent?.((this.firstId = id), t);
-      this.firstId ??= id;
+      if (this.firstId !== undefined) return;
+      this.firstId = id;
+      options.onSent?.(id, t);
     };
     return this.connection.request(this.method, params, { label, signal, onProgress: options.onProgress, onSent });
   }
@@ -199,12 +200,7 @@ export class Call {
           throw new Failure('cancelled', `The server cancelled the task of ${this.label}.`);
         if (isLegacy && task.status !== 'working') result ??= ask('tasks/result');
 
-        const interval = Number(task.pollIntervalMs ?? task.pollInterval) || POLL_MS.usual;
-        const pause = sleep(
-          isFinished(task) && !isLegacy ? 0 : Math.min(POLL_MS.most, Math.max(POLL_MS.least, interval)),
-          undefined,
-          { signal },
-        );
+        const pause = sleep(isFinished(task) && !isLegacy ? 0 : pollIntervalOf(task), undefined, { signal });
         const outcome = await Promise.race([pause, ...(result ? [result] : [])]);
         if (outcome) return outcome;
         const reply = await ask('tasks/get');
@@ -212,11 +208,8 @@ export class Call {
         task = reply.body;
         if (isLegacy) continue;
         if (task.status === 'completed' || task.status === 'failed') return outcomeOfTask(reply);
-        const asked =
-          reply
-            .value()
-            .get('inputRequests')
-            ?.members.filter(({ key }) => answered.size < answered.add(key!).size) ?? [];
+        const requests = reply.value().get('inputRequests')?.members ?? [];
+        const asked = requests.filter(({ key }) => !answered.has(key!) && answered.add(key!));
         if (asked.length === 0) continue;
         const update = await ask(
           'tasks/update',
@@ -232,6 +225,11 @@ export class Call {
       throw error;
     }
   }
+}
+
+function pollIntervalOf(task: JsonObject): number {
+  const asked = Number(task.pollIntervalMs ?? task.pollInterval) || POLL_MS.usual;
+  return Math.min(POLL_MS.most, Math.max(POLL_MS.least, asked));
 }
 
 function outcomeOfTask(reply: Reply): Reply {

@@ -6,7 +6,7 @@ import type { Member } from '../../../shared/json/write.ts';
 import type { Asker } from '../../../shared/protocol/asks.ts';
 import { featuresIn } from '../../../shared/protocol/client-profile.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
-import { type Era, LEGACY_REVISIONS, META, MODERN_REVISION, REVISIONS } from '../../../shared/protocol/revisions.ts';
+import { type Era, META, REVISIONS } from '../../../shared/protocol/revisions.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { ClientSettings, RecordedClient, ServerSettings } from '../../../shared/servers/settings.ts';
 import type { SignInPatience } from '../auth/authorizer.ts';
@@ -22,7 +22,9 @@ import type { Carrier, Ending, Transport, TransportListener } from '../transport
 import { type Agreement, Handshake, modernMeta } from './handshake.ts';
 import { Inputs, type Resolution } from './inputs.ts';
 import { KnownTools } from './known-tools.ts';
+import { Negotiation } from './negotiation.ts';
 import { Peer, type Reply, type RequestOptions } from './peer.ts';
+import { Renewal } from './renewal.ts';
 
 export interface ConnectionOptions {
   settings: ServerSettings;
@@ -50,8 +52,6 @@ export interface ConnectionOptions {
   onEnd?(ending: Ending, failure: Failure | undefined): void;
 }
 
-/** A server that loses every session at once would otherwise be given new ones without end. */
-const RENEWALS = { most: 3, withinMs: 10_000 };
 /** These change nothing, so they can be sent again in the new session. */
 const REPEATABLE = /\/(?:list|read)$|^(?:ping|prompts\/get|completion\/complete)$/;
 
@@ -71,10 +71,8 @@ export class Connection {
   private wire: OwnWire | undefined;
   private isCutOff = false;
   private agreed: Agreement | undefined;
-  private renewal: Promise<void> | undefined;
-  private renewedAt: number[] = [];
-  /** While true, an exit may be the probe's doing, and the server gets a second launch. */
-  private probing = false;
+  private readonly negotiation: Negotiation;
+  private readonly renewal = new Renewal(() => this.beginNewSession());
   private readonly closing = new AbortController();
 
   constructor(private readonly options: ConnectionOptions) {
@@ -88,6 +86,10 @@ export class Connection {
       (ask, signal) => this.peer!.hold(options.ask(ask, signal)),
       options.answerFirst,
     );
+    this.negotiation = new Negotiation(options, {
+      launch: (after) => (this.launching = this.launch(after)),
+      close: (reason) => this.transport!.close(reason),
+    });
     setMaxListeners(0, this.closed);
   }
 
@@ -113,7 +115,7 @@ export class Connection {
   async open(): Promise<Agreement> {
     const { protocol } = this.options.settings;
     try {
-      const agreement = (this.agreed = await this.negotiate());
+      const agreement = (this.agreed = await this.negotiation.run());
       const { protocolVersion } = agreement.identity;
       if (protocol !== 'auto' && protocolVersion !== protocol)
         this.warn(`The protocol is pinned to ${protocol}, but the server chose ${protocolVersion ?? 'none'}.`);
@@ -133,7 +135,7 @@ export class Connection {
 
   async request(method: string, params?: string, options: RequestOptions = {}): Promise<Reply> {
     const send = async (): Promise<Reply> => {
-      if (this.renewal) await this.renewal;
+      if (this.renewal.running) await this.renewal.running;
       // A stream of notifications has no end to wait for.
       const timeoutMs = method === 'subscriptions/listen' ? Infinity : options.timeoutMs;
       const reply = await this.peer!.request(method, params, { ...options, timeoutMs, meta: this.meta() });
@@ -143,7 +145,7 @@ export class Connection {
     try {
       return await send();
     } catch (error) {
-      if (!(error instanceof Failure && error.stage === 'session' && (await this.renew()))) throw error;
+      if (!(error instanceof Failure && error.stage === 'session' && (await this.renewal.renew()))) throw error;
       if (REPEATABLE.test(method)) return send();
       throw new Failure('session', `${error.message} Tapline began a new session, and did not repeat the request.`);
     }
@@ -229,62 +231,11 @@ export class Connection {
     return new Handshake(this.peer!, this.client, this.timeoutMs, this.http);
   }
 
-  /** Whether there is a new session to go on in. */
-  private async renew(): Promise<boolean> {
-    const begin = async (): Promise<void> => {
-      this.warn('The server lost its session, so Tapline begins a new one.');
-      this.agreed = await this.handshake().legacy(this.agreement.identity.protocolVersion);
-      await this.sendLogLevel();
-      this.options.onRenewed?.();
-    };
-    if (!this.renewal) {
-      this.renewedAt = [
-        ...this.renewedAt.filter((time) => performance.now() - time < RENEWALS.withinMs),
-        performance.now(),
-      ];
-      if (this.renewedAt.length > RENEWALS.most) return false;
-      this.renewal = begin().finally(() => (this.renewal = undefined));
-    }
-    return this.renewal.then(
-      () => true,
-      () => false,
-    );
-  }
-
-  private async negotiate(): Promise<Agreement> {
-    const {
-      settings: { protocol },
-      knownEra,
-      recordedClient,
-    } = this.options;
-    const handshake = await this.launch();
-    if (protocol === MODERN_REVISION) return handshake.modern();
-    if (protocol !== 'auto') return handshake.legacy(protocol);
-    const recorded = LEGACY_REVISIONS.find((revision) => revision === recordedClient?.revision);
-    // A probe over HTTP costs one round trip and harms nothing, so only a replay skips it.
-    if (this.isHttp && !recorded) return handshake.eitherOverHttp();
-    if (recorded || (knownEra === 'legacy' && !recordedClient)) {
-      return handshake.legacy(recorded).catch(async (error: unknown) => {
-        if (!(error instanceof Failure && error.stage === 'handshake')) throw error;
-        // It may have moved to the modern era since. If not, the first refusal is the one to tell.
-        return handshake.modern().catch(() => Promise.reject(error));
-      });
-    }
-
-    this.probing = true;
-    let outcome: Agreement | 'slow-start' | 'probe-exit';
-    try {
-      outcome = await handshake.eitherOverStdio(knownEra === 'modern');
-    } catch (error) {
-      if (!(error instanceof Failure && error.stage === 'exit')) throw error;
-      outcome = 'probe-exit';
-    } finally {
-      this.probing = false;
-    }
-    if (typeof outcome === 'object') return outcome;
-    await this.transport!.close('The server speaks the modern era.');
-    const second = await this.launch(outcome);
-    return outcome === 'probe-exit' ? second.legacy() : second.modern();
+  private async beginNewSession(): Promise<void> {
+    this.warn('The server lost its session, so Tapline begins a new one.');
+    this.agreed = await this.handshake().legacy(this.agreement.identity.protocolVersion);
+    await this.sendLogLevel();
+    this.options.onRenewed?.();
   }
 
   private receive(piece: LinePiece, carrier?: Carrier): void {
@@ -324,51 +275,39 @@ export class Connection {
     };
   }
 
-  private launch(after?: StdioOptions['after']): Promise<Handshake> {
+  private async launch(after: StdioOptions['after']): Promise<Handshake> {
     this.closed.throwIfAborted();
-    const {
-      settings: { target, timeoutSeconds },
-      recorder,
-      fromTerminal,
-      logins,
-    } = this.options;
+    const { recorder, gate } = this.options;
     const conn = (this.conn = recorder.newConnection());
-    const start = async (): Promise<Handshake> => {
-      const { gate } = this.options;
-      this.wire = gate && (await this.wireFor(gate, conn));
-      const listener = this.listenerFor(conn, this.wire);
-      const transport: Transport = (this.transport =
-        target.transport === 'http'
-          ? (this.http = new (await import('../transports/http.ts')).HttpTransport(
-              target,
-              logins,
-              conn,
-              recorder,
-              listener,
-              this.options.signInPatience,
-            ))
-          : await (
-              await import('../transports/stdio.ts')
-            ).StdioTransport.launch({ target, fromTerminal, after }, conn, recorder, listener));
-      this.peer = new Peer(transport, recorder, timeoutSeconds * 1000, {
-        notification: (message, text) => this.options.onNotification?.(message, text),
-        withdrawn: (id) => this.wire?.withdraw(id),
-        request: (message, params, signal, during) => this.inputs.answer(message, params, signal, during),
-      });
-      this.options.onLaunch?.(transport.pid);
-      return this.handshake();
-    };
-    const launched = start();
-    this.launching = launched;
-    return launched;
+    this.wire = gate && (await this.wireFor(gate, conn));
+    this.transport = await this.transportFor(conn, after);
+    this.peer = new Peer(this.transport, recorder, this.timeoutMs, {
+      notification: (message, text) => this.options.onNotification?.(message, text),
+      withdrawn: (id) => this.wire?.withdraw(id),
+      request: (message, params, signal, during) => this.inputs.answer(message, params, signal, during),
+    });
+    this.options.onLaunch?.(this.transport.pid);
+    return this.handshake();
+  }
+
+  private async transportFor(conn: number, after: StdioOptions['after']): Promise<Transport> {
+    const { settings, recorder, fromTerminal, logins, signInPatience } = this.options;
+    const { target } = settings;
+    const listener = this.listenerFor(conn, this.wire);
+    if (target.transport === 'http') {
+      const http = await import('../transports/http.ts');
+      return (this.http = new http.HttpTransport(target, logins, conn, recorder, listener, signInPatience));
+    }
+    const { StdioTransport } = await import('../transports/stdio.ts');
+    return StdioTransport.launch({ target, fromTerminal, after }, conn, recorder, listener);
   }
 
   private ended(conn: number, ending: Ending): void {
     this.wire?.close();
     const { inFlight } = this.peer!;
     const { code, signal, requested } = ending;
-    const unexpected = !requested && !this.probing;
-    const how = !requested && this.probing ? `${ending.how} after the probe` : ending.how;
+    const unexpected = !requested && !this.negotiation.isProbing;
+    const how = !requested && this.negotiation.isProbing ? `${ending.how} after the probe` : ending.how;
     const message = describeEnding(how, { unexpected, isPastHandshake: this.agreed !== undefined, inFlight });
     const evidence = unexpected ? [...ending.evidence, ...(this.agreed ? [] : ending.startUpEvidence)] : [];
     this.options.recorder.event(conn, ending.event, message, { code, signal, unexpected, inFlight, evidence });

@@ -2,15 +2,17 @@
 import type { Evidence } from '../../../shared/capture/record.ts';
 import { formatCount, formatDuration } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
-import { type JsonObject, syntaxProblem } from '../../../shared/json/value.ts';
-import { type Member, membersOf, objectOf } from '../../../shared/json/write.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
+import type { Member } from '../../../shared/json/write.ts';
 import { MAX_NESTING } from '../../../shared/limits.ts';
-import { describeError, type Message, parseFrame, spanOfMessage } from '../../../shared/protocol/message.ts';
+import { type Message, spanOfMessage } from '../../../shared/protocol/message.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
 import type { Carrier, Transport } from '../transports/transport.ts';
 import type { Resolution } from './inputs.ts';
+import { NearMisses } from './near-misses.ts';
+import { frameOf, withMeta } from './outgoing.ts';
 
 export interface Reply {
   failed: boolean;
@@ -76,31 +78,10 @@ const LONGEST_EXTENSION_MS = 3_600_000;
 
 /** The code that the specification's examples give a request that the user turned down. */
 const USER_REFUSED = -1;
-const UNREADABLE_REQUEST: unknown[] = [-32700, -32600];
-const MAX_SPREAD_LENGTH = 10_000_000;
 
 function once<T>(make: () => T): () => T {
   let made: T | undefined;
   return () => (made ??= make());
-}
-
-function withMeta(params: string | undefined, meta: Member[]): string | undefined {
-  if (meta.length === 0 || (params && !params.startsWith('{'))) return params;
-  const members = membersOf(params ?? '{}');
-  const own = members.findLastIndex(([key]) => key === '_meta');
-  if (own < 0) return objectOf([...members, ['_meta', objectOf(meta)]]);
-  if (!members[own]![1].startsWith('{')) return params;
-  const given = membersOf(members[own]![1]);
-  return objectOf(
-    members.with(own, [
-      '_meta',
-      objectOf([...given, ...meta.filter(([key]) => !given.some(([name]) => name === key))]),
-    ]),
-  );
-}
-
-function frameOf(id: string | undefined, method: string, params: string | undefined): string {
-  return `{"jsonrpc":"2.0",${id ? `"id":${id},` : ''}"method":${JSON.stringify(method)}${params ? `,"params":${params}` : ''}}`;
 }
 
 export class Peer {
@@ -108,8 +89,7 @@ export class Peer {
   private readonly byProgressToken = new Map<string, Pending>();
   /** The server's requests that are being answered. */
   private readonly answering = new Map<string, AbortController>();
-  /** The stray lines since one that held only an opening brace. */
-  private spread = '';
+  private readonly nearMisses: NearMisses;
   private holds = 0;
   private lastId = 0;
   private closedBy: Failure | undefined;
@@ -119,7 +99,9 @@ export class Peer {
     private readonly recorder: Recorder,
     private readonly timeoutMs: number,
     private readonly handlers: PeerHandlers,
-  ) {}
+  ) {
+    this.nearMisses = new NearMisses(this.pending, recorder.masker, (...found) => this.suspect(...found));
+  }
 
   /** `params` is JSON text on one line. It reaches the wire as it is, but for `_meta`. */
   request(method: string, params?: string, options: RequestOptions = {}): Promise<Reply> {
@@ -240,7 +222,7 @@ export class Peer {
   }
 
   receive(piece: LinePiece, carrier?: Carrier): void {
-    if (!piece.frame) return this.suspectNoise(piece.text);
+    if (!piece.frame) return this.nearMisses.noise(piece.text);
     piece.frame.messages.forEach((message, part) => {
       const span = once(() => spanOfMessage(piece.frame!.span ?? JsonSpan.of(piece.text), part));
       if (message.type === 'request') void this.answer(message, span().get('params')?.raw ?? '{}', carrier?.requestId);
@@ -251,7 +233,7 @@ export class Peer {
           message.type === 'error' && !this.pending.has(message.id ?? '')
             ? (carrier?.requestId ?? message.id)
             : message.id;
-        if (id === undefined) this.suspectUnaddressed(message);
+        if (id === undefined) this.nearMisses.unaddressed(message);
         else this.takeReply(id, message, piece.frame!.tooDeep ? undefined : span, carrier?.status);
       }
     });
@@ -275,34 +257,10 @@ export class Peer {
     const value = once(() => span().get(type) ?? JsonSpan.of('null'));
     if (pending)
       return pending.resolve({ failed: type === 'error', body, flaw, span, value, status, request: pending.request });
-    const asNumber = /^"(\d+)"$/.exec(id)?.[1];
-    if (asNumber)
-      this.suspect(asNumber, `came with the id ${id}, a string, where the request had the number ${asNumber}`, []);
+    this.nearMisses.unknownId(id);
   }
 
-  /** A server that cannot read a request cannot name it either. */
-  private suspectUnaddressed({ body }: Message): void {
-    const [only] = this.pending.size === 1 && UNREADABLE_REQUEST.includes(body.code) ? this.pending.keys() : [];
-    if (only) this.suspect(only, `is an error with no id: ${describeError(body)}`, []);
-  }
-
-  private suspectNoise(line: string): void {
-    this.spread =
-      line.trimEnd() === '{' ? '{' : this.spread && this.spread.length < MAX_SPREAD_LENGTH ? this.spread + line : '';
-    const spreadId = line.trimEnd() === '}' ? parseFrame(this.spread)?.messages[0]?.id : undefined;
-    if (spreadId) this.suspect(spreadId, 'is spread over several lines, and stdio needs each message on one', []);
-    else this.suspectBrokenJson(line);
-  }
-
-  private suspectBrokenJson(text: string): void {
-    if (this.pending.size === 0 || !/^\s*\{/.test(text) || !/["'](?:result|error)["']\s*:/.test(text)) return;
-    const id = Array.from(text.matchAll(/["']id["']\s*:\s*(\d+)/g), (match) => match[1]!).find((found) =>
-      this.pending.has(found),
-    );
-    if (id) this.suspect(id, 'is not valid JSON', [['Parser', syntaxProblem(this.recorder.masker.text(text)) ?? '']]);
-  }
-
-  private suspect(id: string, flaw: string, evidence: Evidence[]): void {
+  private suspect(id: string, flaw: string, evidence?: Evidence[]): void {
     const pending = this.pending.get(id);
     if (!pending || pending.nearMiss) return;
     pending.nearMiss = new Failure('timeout', `The server's reply to ${pending.label} ${flaw}.`, evidence);

@@ -8,10 +8,16 @@ import { asFailure, Failure } from '../failure.ts';
 import { Backoff } from '../http/backoff.ts';
 import { Call } from './call.ts';
 import type { Connection } from './connection.ts';
+import type { Reply } from './peer.ts';
 
 const REREAD_PAUSE_MS = 250;
 /** A stream that stayed open this long was working. */
 const HEALTHY_MS = 2000;
+
+function causeOf(end: Reply | Failure): string {
+  if (end instanceof Failure) return end.message;
+  return end.failed ? `${describeError(end.body)}.` : 'The server ended it.';
+}
 
 export class Subscriptions {
   private listening: AbortController | undefined;
@@ -89,11 +95,9 @@ export class Subscriptions {
       if (!(end instanceof Failure) && (end.failed ? !isPassingStatus(end.status) : !wasHealthy)) return;
       // Trying again by the clock would bring back a sign-in that the user has just turned down.
       const needsUser = end instanceof Failure && end.stage === 'auth';
-      const cause =
-        end instanceof Failure ? end.message : end.failed ? `${describeError(end.body)}.` : 'The server ended it.';
       if (!this.isDown)
         connection.warn(
-          `subscriptions/listen is down, so notifications do not arrive. ${cause} Tapline ${needsUser ? 'tries again after the next request' : 'keeps trying'}.`,
+          `subscriptions/listen is down, so notifications do not arrive. ${causeOf(end)} Tapline ${needsUser ? 'tries again after the next request' : 'keeps trying'}.`,
         );
       if (wasHealthy && !this.isDown) backoff.reset();
       this.isDown = true;

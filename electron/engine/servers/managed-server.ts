@@ -10,6 +10,7 @@ import { type Offload, Recorder } from '../capture/recorder.ts';
 import { Connection } from '../client/connection.ts';
 import type { Reply } from '../client/peer.ts';
 import { Failure, reasonOf } from '../failure.ts';
+import { Turns } from '../waiting.ts';
 import { CallLog, type EndedRun } from './call-log.ts';
 import { KeptValues } from './kept-values.ts';
 import { LiveSession } from './live-session.ts';
@@ -42,7 +43,8 @@ const RECONNECT = { pauseMs: 700, tries: 15 };
 function statusOf(outcome: Reply | Error): Run['status'] {
   if (outcome instanceof Error)
     return outcome instanceof Failure && outcome.stage === 'cancelled' ? 'cancelled' : 'no reply';
-  return outcome.failed ? 'error' : outcome.body.isError === true ? 'tool error' : 'ok';
+  if (outcome.failed) return 'error';
+  return outcome.body.isError === true ? 'tool error' : 'ok';
 }
 
 export class ManagedServer {
@@ -64,8 +66,7 @@ export class ManagedServer {
   private stopWatching: (() => void) | undefined;
   private changes = 0;
   private startedAt: number | undefined;
-  /** Starts and stops happen one at a time, in the order they were asked for. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly startsAndStops = new Turns();
 
   constructor(
     saved: SavedServer,
@@ -127,7 +128,7 @@ export class ManagedServer {
 
   /** Waits for a start that is under way, and for its catalog. */
   async connected(): Promise<LiveSession> {
-    await this.queue;
+    await this.startsAndStops.idle;
     await this.opened;
     await this.live.listed;
     return this.live;
@@ -143,7 +144,7 @@ export class ManagedServer {
   }
 
   start(reason: string = 'Restarting.'): Promise<void> {
-    return this.inTurn(async () => {
+    return this.startsAndStops.take(async () => {
       this.checkStartable();
       const { masker, saved } = this.record;
       await this.disconnect(reason);
@@ -161,7 +162,7 @@ export class ManagedServer {
 
   stop(reason: string): Promise<void> {
     this.changes++;
-    return this.inTurn(async () => {
+    return this.startsAndStops.take(async () => {
       await this.disconnect(reason);
       await this.closeRecording();
       this.update('stopped');
@@ -253,12 +254,6 @@ export class ManagedServer {
     const t = this.recording!.recorder.now();
     send();
     return t;
-  }
-
-  private inTurn(step: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(step);
-    this.queue = done.catch(() => {});
-    return done;
   }
 
   private async closeRecording(): Promise<void> {

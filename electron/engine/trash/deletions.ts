@@ -8,6 +8,7 @@ import type { CaptureLibrary } from '../capture/library.ts';
 import { dataFolder } from '../data-folder.ts';
 import { reasonOf } from '../failure.ts';
 import { filesOfServer, type ServerList } from '../servers/server-list.ts';
+import { Turns } from '../waiting.ts';
 import { Trash } from './trash.ts';
 
 export interface DeletionHost {
@@ -26,7 +27,7 @@ const serverIdOf = (file: string): string | undefined =>
 
 export class Deletions {
   private readonly trash = new Trash();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(private readonly host: DeletionHost) {
     const expired = this.entries.filter(({ at }) => at < Date.now() - KEPT_MS).map(({ id }) => id);
@@ -125,8 +126,6 @@ export class Deletions {
   }
 
   private inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
-    const done = this.queue.then(step).finally(this.host.changed);
-    this.queue = done.catch(() => {});
-    return done;
+    return this.turns.take(() => step().finally(this.host.changed));
   }
 }
