@@ -39,22 +39,30 @@ test('a tool that writes is called once it is ticked, and Stop keeps the finding
   await expect(ui.page.getByRole('article', { name: 'probe/invalid-accepted in lax' })).toContainText('{"count":11}');
 });
 
-test('a breakpoint ends a load run or a probe, and neither starts beside one', async ({ open, scratch }) => {
+test('a breakpoint ends a load run or a probe, and neither starts beside one or the other', async ({
+  open,
+  scratch,
+}) => {
   const ui = await open({ args: ['--cwd', scratch, '--', ...brittle('forget')] });
   await ui.openTool('forget');
   await ui.field('page').fill('-1');
   await ui.button('Save call').click();
   await ui.field('Name').fill('Stall');
   await ui.button('Save').click();
-  for (const [tab, region] of [
-    ['Load', 'Load run'],
-    ['Probe', 'Findings of the probe'],
+  for (const [tab, region, other, noun] of [
+    ['Load', 'Load run', 'Probe', 'load run'],
+    ['Probe', 'Findings of the probe', 'Load', 'probe'],
   ] as const) {
     const start = ui.button(`Start ${tab.toLowerCase()}`);
     await ui.tab(tab).click();
     if (tab === 'Probe') await ui.field('Seconds to a hang').fill('100');
     await start.click();
     await expect(ui.button(`Stop ${tab.toLowerCase()}`)).toBeVisible();
+    await ui.tab(other).click();
+    await ui.button(`Start ${other.toLowerCase()}`).click();
+    const clash = ui.page.getByRole('alert').filter({ hasText: "would spoil each other's results" });
+    await expect(clash).toContainText(`Nothing was sent: a ${noun} of `);
+    await clash.getByRole('button').click();
     await ui.tab('Timeline').click();
     await addRule(ui, 'tool:forget');
     await ui.tab(tab).click();

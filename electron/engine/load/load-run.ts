@@ -8,6 +8,7 @@ import { Call } from '../client/call.ts';
 import type { Connection } from '../client/connection.ts';
 import type { Reply } from '../client/peer.ts';
 import { asFailure, Failure } from '../failure.ts';
+import { CANCEL_GRACE_MS } from '../waiting.ts';
 import { outcomeOf } from './outcome.ts';
 import { OwnShare } from './own-share.ts';
 import { Schedule } from './schedule.ts';
@@ -25,8 +26,8 @@ export interface LoadOptions extends Pick<LoadReport, 'name' | 'tool'> {
 
 /** Sending gives way to reading this often, so that replies do not grow old in the pipe. */
 const SENDING_TURN_MS = 1;
-/** Cancelling a task takes a reply, which a stalled server does not give. */
-const CANCEL_GRACE_MS = 200;
+/** Cancelling a task takes a reply, which a stalled server does not give. The rest of the grace is for the report. */
+const LAST_REPLIES_MS = 0.4 * CANCEL_GRACE_MS;
 const PROGRESS_MS = 200;
 const MESSAGE = { masked: 20_000, kept: 300 };
 
@@ -64,7 +65,7 @@ export class LoadRun {
       name: masker.text(name),
       tool: masker.text(tool),
       plan,
-      state: endedAt === undefined ? 'running' : failure ? 'failed' : this.wasStopped ? 'stopped' : 'done',
+      state: this.state,
       failure: failure && masker.value({ message: failure.message, evidence: failure.evidence }),
       elapsedMs,
       sent: schedule.sent,
@@ -111,6 +112,12 @@ export class LoadRun {
   endWith(failure: Failure): void {
     this.failure ??= failure;
     this.stopping.abort();
+  }
+
+  private get state(): LoadReport['state'] {
+    if (this.endedAt === undefined) return 'running';
+    if (this.failure) return 'failed';
+    return this.wasStopped ? 'stopped' : 'done';
   }
 
   private now(): number {
@@ -164,7 +171,7 @@ export class LoadRun {
   private async awaitReplies(): Promise<void> {
     const { schedule, signal } = this;
     while (schedule.inFlight > 0 && !signal.aborted) await this.pause();
-    const until = this.now() + CANCEL_GRACE_MS;
+    const until = this.now() + LAST_REPLIES_MS;
     while (schedule.inFlight > 0 && this.now() < until) await this.pause(until - this.now());
     for (let left = schedule.inFlight; left > 0; left--) this.tally.ended(this.now(), 'cancelled');
   }

@@ -4,7 +4,7 @@ import { planOf } from '../../../shared/load/plan.ts';
 import { callParams } from '../../../shared/protocol/calls.ts';
 import { Failure } from '../failure.ts';
 import type { ManagedServer } from '../servers/managed-server.ts';
-import { onceArmed, refuseIfArmed } from '../servers/undisturbed.ts';
+import { keepUndisturbed, refuseIfDisturbed } from '../servers/undisturbed.ts';
 import { LoadRun } from './load-run.ts';
 
 const KEPT_RUNS = 8;
@@ -33,7 +33,7 @@ export class ServerLoads {
     if (!call.isReadOnly && !allowWrites)
       throw new Error(`Nothing was sent: ${tool} is not marked read-only, so it needs your go-ahead.`);
 
-    refuseIfArmed(server.gate);
+    refuseIfDisturbed(server);
 
     const params = server.record.unmask(callParams(tool, call.arguments));
     const stopping = new AbortController();
@@ -48,9 +48,9 @@ export class ServerLoads {
       onProgress: changed,
     });
     const about = { number: (this.ended[0]?.number ?? 0) + 1, startedAt: Date.now() };
-    const unwatch = onceArmed(server.gate, (why) => run.endWith(new Failure('cancelled', why)));
+    const leave = keepUndisturbed(server, 'load run', (why) => run.endWith(new Failure('cancelled', why)));
     const finish = (): void => {
-      unwatch();
+      leave();
       this.ended = this.entries;
       this.current = undefined;
       changed();

@@ -2,7 +2,7 @@
 import type { ProbeRequest } from '../../../shared/api/probe.ts';
 import type { Connection } from '../client/connection.ts';
 import type { ManagedServer } from '../servers/managed-server.ts';
-import { onceArmed, refuseIfArmed } from '../servers/undisturbed.ts';
+import { keepUndisturbed, refuseIfDisturbed } from '../servers/undisturbed.ts';
 import type { Workspace } from '../workspace.ts';
 import { Over } from './caller.ts';
 import { declined, Prober } from './prober.ts';
@@ -19,10 +19,10 @@ export async function startWindowProbe(
   request: ProbeRequest,
   workspace: Workspace,
 ): Promise<WindowProbe> {
-  refuseIfArmed(server.gate);
+  refuseIfDisturbed(server);
   if (!server.isRunning) await server.start();
   const { connection } = await server.connected();
-  refuseIfArmed(server.gate);
+  refuseIfDisturbed(server);
   const { masker } = server.record;
   // Consent was given for the server as it was set up then.
   const isWanted = (): boolean => !server.entry.state.startsWith('stop') && server.record.masker === masker;
@@ -41,7 +41,7 @@ export async function startWindowProbe(
     progressed: () => workspace.progressed('probe'),
   });
   server.asks.answerFirst = declined;
-  const unwatch = onceArmed(server.gate, (why) => prober.stop(why));
+  const leave = keepUndisturbed(server, 'probe', (why) => prober.stop(why));
   const stop = (): void => prober.stop();
   workspace.beforeQuit.add(stop);
   const leaveRunning = async (): Promise<void> => {
@@ -50,7 +50,7 @@ export async function startWindowProbe(
   };
   const release = (): void => {
     server.asks.answerFirst = undefined;
-    unwatch();
+    leave();
     workspace.beforeQuit.delete(stop);
   };
   // A start that fails shows on the timeline.
