@@ -8,9 +8,10 @@ export async function diff(first: string, second: string, flags: ReportFlags): P
   const comparison = new Comparison(await scriptAt(first), await scriptAt(second));
   Array.from(diffCaptures(comparison));
   const [one, other] = [comparison.before.reader, comparison.after.reader];
-  if (formatOf(flags) === 'text' && !one.header.tap !== !other.header.tap)
-    print(
-      [...(await import('../electron/engine/host-taps/host-report.ts')).hostComparisonLines(one, other), ''].join('\n'),
-    );
+  const isOneTapped = Boolean(one.header.tap) !== Boolean(other.header.tap);
+  if (formatOf(flags) === 'text' && isOneTapped) {
+    const { hostComparisonLines } = await import('../electron/engine/host-taps/host-report.ts');
+    print([...hostComparisonLines(one, other), ''].join('\n'));
+  }
   return printComparison(comparison, 'diff', first, flags).changed > 0 ? EXIT.found : EXIT.fine;
 }

@@ -2,11 +2,13 @@ import { entryLines, identityLines } from '../electron/engine/client/catalog-lin
 import type { Connection } from '../electron/engine/client/connection.ts';
 import type { Agreement } from '../electron/engine/client/handshake.ts';
 import { declaredLists, fetchList } from '../electron/engine/client/lists.ts';
+import type { Reply } from '../electron/engine/client/peer.ts';
 import { UsageError } from '../electron/engine/failure.ts';
 import { formatCount } from '../shared/format.ts';
 import type { JsonSpan } from '../shared/json/span.ts';
 import { asArray } from '../shared/json/value.ts';
 import { objectOf } from '../shared/json/write.ts';
+import { missingModernFields } from '../shared/protocol/calls.ts';
 import {
   type CatalogItem,
   describeItem,
@@ -17,7 +19,6 @@ import {
 } from '../shared/protocol/catalog.ts';
 import type { Identity } from '../shared/protocol/identity.ts';
 import { EXIT, type ExitCode, print, printJson, warn } from './output.ts';
-import { warnOfMissingFields } from './reply.ts';
 import { type SessionFlags, withServer } from './session.ts';
 
 /** What each list's entries say, and its pages as they were written. */
@@ -60,6 +61,11 @@ function asText(agreement: Agreement, catalog: Catalog): string {
       lines.push(...entryLines(name, item, written[index]!).map((line) => `  ${line}`));
   }
   return lines.join('\n');
+}
+
+function warnOfMissingFields(method: string, reply: Reply): void {
+  const missing = reply.failed ? [] : missingModernFields(method, reply.body);
+  if (missing.length > 0) warn(`The result of ${method} lacks ${missing.join(', ')}, which 2026-07-28 requires.`);
 }
 
 export async function list(flags: SessionFlags, words: string[], extra: string[]): Promise<ExitCode> {

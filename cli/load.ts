@@ -10,7 +10,7 @@ import { reportText } from '../shared/load/text.ts';
 import { callParams, isReadOnlyTool } from '../shared/protocol/calls.ts';
 import { callsNamed, type SavedCall } from '../shared/servers/saved-calls.ts';
 import { findTool, parseArguments } from './call.ts';
-import { EXIT, type ExitCode, print, printJson, status, warn } from './output.ts';
+import { EXIT, type ExitCode, pacedStatus, print, printJson, status, warn } from './output.ts';
 import { type Launcher, type SessionFlags, withTarget } from './session.ts';
 
 export interface LoadFlags extends SessionFlags {
@@ -62,12 +62,8 @@ export async function load(name: string, pairs: string[], flags: LoadFlags, word
       );
     if (problem) warn(`${problem} Calling it all the same.`);
     const params = unmask(callParams(tool, argumentsFor(definition)));
-    let printedAt = performance.now();
-    const onProgress = (): void => {
-      if (performance.now() - printedAt < PROGRESS_PAUSE_MS) return;
-      printedAt = performance.now();
-      status(summaryOf(loadRun.report));
-    };
+    const showProgress = pacedStatus(PROGRESS_PAUSE_MS);
+    const onProgress = (): void => showProgress(() => summaryOf(loadRun.report));
     const loadRun: LoadRun = new LoadRun(connection, { name, tool, params, plan, masker, signal, onProgress });
     const report = await loadRun.run();
     status();

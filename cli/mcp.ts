@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import { type ResolvedTarget, resolveTarget } from '../electron/engine/arguments.ts';
 import { reasonOf, UsageError } from '../electron/engine/failure.ts';
 import type { Front, SharedPath } from '../electron/engine/mcp/front.ts';
@@ -10,6 +9,7 @@ import { type AnswerFlags, terminalAsker } from './answers.ts';
 import { captureAt } from './capture-argument.ts';
 import { EXIT, warn } from './output.ts';
 import { withSecrets } from './secrets.ts';
+import { onStopSignal } from './signals.ts';
 
 export interface McpFlags extends Omit<TargetFlags, 'server'>, AnswerFlags {
   server?: string[];
@@ -60,8 +60,7 @@ export async function mcp(given: McpFlags, words: string[]): Promise<number> {
   // A wrong answer is refused now, and not at the agent's first call.
   terminalAsker({ elicit }, 0);
   const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-    process.on(signal, () => stop.abort(128 + os.constants.signals[signal]));
+  onStopSignal((exitCode) => stop.abort(exitCode));
   await serve(front, stop.signal, warn);
   return (stop.signal.reason as number | undefined) ?? EXIT.fine;
 }

@@ -5,6 +5,7 @@ import { serveStdio } from '../electron/engine/mock/stdio.ts';
 import { plural } from '../shared/format.ts';
 import { captureAt } from './capture-argument.ts';
 import { EXIT, exit, warn } from './output.ts';
+import { STOP_SIGNALS } from './signals.ts';
 
 export async function mock(
   file: string,
@@ -21,7 +22,7 @@ export async function mock(
     missed: (request, explanation) => warn(`Missed ${request}. ${explanation}`),
   };
   // An orderly exit removes the capture that an imported file was turned into.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void exit(EXIT.fine));
+  for (const signal of STOP_SIGNALS) process.once(signal, () => void exit(EXIT.fine));
   if (flags.listen === undefined) {
     await serveStdio(served, process.stdin, process.stdout);
     return exit(EXIT.fine);

@@ -6,6 +6,7 @@ import { UsageError } from '../electron/engine/failure.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
 import { needsImport } from '../electron/engine/transfer/needs-import.ts';
 import { EXIT, exit, print, warn } from './output.ts';
+import { onStopSignal } from './signals.ts';
 import { findElectron, runWindow } from './window.ts';
 
 async function serve(request: OpenRequest | undefined): Promise<void> {
@@ -15,8 +16,7 @@ async function serve(request: OpenRequest | undefined): Promise<void> {
   ]);
   const workspace = new Workspace({ fromTerminal: true, defaultFolder: process.cwd() });
   workspace.open(async () => request);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-    process.on(signal, () => void workspace.shutdown().then(() => exit(EXIT.fine)));
+  onStopSignal(() => void workspace.shutdown().then(() => exit(EXIT.fine)));
   print(`Tapline is at ${await serveToBrowser(workspace)}`);
   warn('Anyone with that address can run commands as you, so keep it to yourself. Ctrl+C stops.');
 }
@@ -41,11 +41,10 @@ export async function open(
   const electron = hasDisplay ? findElectron() : undefined;
   const code = electron ? await runWindow(electron) : undefined;
   if (code !== undefined) return exit(code);
-  const reason = !hasDisplay
-    ? 'There is no display'
-    : electron
-      ? 'Electron could not start'
-      : 'Electron is not installed, and could not be downloaded';
+  const whyNoElectron = electron
+    ? 'Electron could not start'
+    : 'Electron is not installed, and could not be downloaded';
+  const reason = hasDisplay ? whyNoElectron : 'There is no display';
   warn(`${reason}, so the same UI is served to your browser (--browser).`);
   return serve(request);
 }

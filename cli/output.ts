@@ -56,6 +56,16 @@ export function status(text?: string): void {
   process.stderr.write(hasStatusLine ? line.slice(0, (process.stderr.columns || 80) - 1) : `${line}\n`);
 }
 
+/** A status that is left out when it comes within `ms` of the start, or of the last one shown. */
+export function pacedStatus(ms: number): (text: () => string) => void {
+  let printedAt = performance.now();
+  return (text) => {
+    if (performance.now() - printedAt < ms) return;
+    printedAt = performance.now();
+    status(text());
+  };
+}
+
 export function printDiagnosis({ message, evidence, fix }: Diagnosis): void {
   const facts = evidence.map(([label, text]) =>
     text.includes('\n') ? `\n  ${label}:\n${text.replace(/^/gm, '    ')}` : `\n  ${label}: ${text}`,

@@ -26,7 +26,8 @@ async function askField(question: Question, field: Field): Promise<Member[]> {
       `${name} (${[description, kind, required && 'required', defaultJson && `default ${defaultJson}`].filter(Boolean).join('; ')}): `,
     );
     try {
-      return typed ? [[name, jsonOfPair(name, typed, field)]] : defaultJson ? [[name, defaultJson]] : [];
+      const json = typed ? jsonOfPair(name, typed, field) : defaultJson;
+      return json ? [[name, json]] : [];
     } catch (error) {
       warn(messageOf(error).replace(/ To send it.*/, ''));
     }

@@ -12,7 +12,7 @@ import type { Pace } from '../shared/api/replay.ts';
 import { formatCount, oneLine, plural } from '../shared/format.ts';
 import { labelOf } from '../shared/replay/changes.ts';
 import { checkIgnored, printComparison, type ReportFlags, scriptAt } from './compared.ts';
-import { EXIT, type ExitCode, status, warn } from './output.ts';
+import { EXIT, type ExitCode, pacedStatus, status, warn } from './output.ts';
 import { scratchCapture } from './scratch.ts';
 import { type Launcher, type SessionFlags, withTarget } from './session.ts';
 
@@ -24,15 +24,6 @@ export interface ReplayFlags extends SessionFlags, ReportFlags {
 }
 
 const PROGRESS_PAUSE_MS = 1000;
-
-function progressPrinter(): (done: number, total: number) => void {
-  let printedAt = performance.now();
-  return (done, total) => {
-    if (performance.now() - printedAt < PROGRESS_PAUSE_MS) return;
-    printedAt = performance.now();
-    status(`Replayed ${formatCount(done)} of ${formatCount(total)}`);
-  };
-}
 
 async function askToSend(label: string, signal: AbortSignal): Promise<void> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
@@ -58,6 +49,7 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
 
   const run = async ({ connect, recorder, unmask }: Launcher, signal: AbortSignal): Promise<ExitCode> => {
     const turns = plan.filter(({ isHandshake }) => !isHandshake).toReversed();
+    const showProgress = pacedStatus(PROGRESS_PAUSE_MS);
     const failure = await replayLocally(comparison, plan, flags.pace, {
       recorder,
       unmask,
@@ -69,7 +61,7 @@ export async function replay(file: string, flags: ReplayFlags, words: string[]):
         flags.pace === 'step'
           ? (): Promise<void> => askToSend(labelOf(nameAt(comparison, turns.pop()!.index)), signal)
           : undefined,
-      progress: progressPrinter(),
+      progress: (done, total) => showProgress(() => `Replayed ${formatCount(done)} of ${formatCount(total)}`),
     });
     status();
     if (signal.aborted) return EXIT.found;

@@ -1,5 +1,5 @@
-import type { Reply } from '../electron/engine/client/peer.ts';
 /** What `call` and `send` share: JSON from a flag, progress, and printing the reply. */
+import type { Reply } from '../electron/engine/client/peer.ts';
 import { UsageError } from '../electron/engine/failure.ts';
 import { adviceFor } from '../electron/engine/http/causes.ts';
 import { formatBytes, formatCount } from '../shared/format.ts';
@@ -7,7 +7,6 @@ import { JsonSpan } from '../shared/json/span.ts';
 import { asString, type JsonObject, syntaxProblem } from '../shared/json/value.ts';
 import { compact, indent } from '../shared/json/write.ts';
 import { MAX_NESTING } from '../shared/limits.ts';
-import { missingModernFields } from '../shared/protocol/calls.ts';
 import { describeError } from '../shared/protocol/message.ts';
 import { EXIT, type ExitCode, print, printJson, status, warn } from './output.ts';
 
@@ -52,11 +51,6 @@ function describeToolResult(result: JsonSpan): string {
   if (structured !== undefined && !isRepeated)
     parts.push(`${parts.length > 0 ? '\nstructuredContent:\n' : ''}${indent(structured)}`);
   return parts.length > 0 ? parts.join('\n') : indent(result.raw);
-}
-
-export function warnOfMissingFields(method: string, reply: Reply): void {
-  const missing = reply.failed ? [] : missingModernFields(method, reply.body);
-  if (missing.length > 0) warn(`The result of ${method} lacks ${missing.join(', ')}, which 2026-07-28 requires.`);
 }
 
 export function printReply(reply: Reply, style: 'json' | 'tool' | 'plain'): ExitCode {

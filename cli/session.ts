@@ -1,5 +1,4 @@
 /** Runs one piece of work against a server: launch, handshake, the work, and an orderly stop. */
-import os from 'node:os';
 import { type ResolvedTarget, resolveTarget } from '../electron/engine/arguments.ts';
 import { loginsInMemory } from '../electron/engine/auth/login.ts';
 import { Excerpt } from '../electron/engine/capture/excerpt.ts';
@@ -10,14 +9,12 @@ import { Failure, UsageError } from '../electron/engine/failure.ts';
 import { withSecretsOf } from '../electron/engine/servers/unmask.ts';
 import type { TargetFlags } from '../electron/engine/target-flags.ts';
 import { CANCEL_GRACE_MS, within } from '../electron/engine/waiting.ts';
-import { PROBLEMS } from '../shared/capture/problems.ts';
-import { clip } from '../shared/format.ts';
-import { JsonSpan } from '../shared/json/span.ts';
 import { concealTarget, revealTarget } from '../shared/secrets/conceal.ts';
 import { type AnswerFlags, terminalAsker } from './answers.ts';
-import { exit, type ExitCode, maskStderr, status, warn } from './output.ts';
-import { recordTo } from './record-to.ts';
+import { exit, type ExitCode, maskStderr, status } from './output.ts';
+import { remarksOnServer } from './remarks.ts';
 import { withSecrets } from './secrets.ts';
+import { onStopSignal } from './signals.ts';
 
 export interface SessionFlags extends TargetFlags, AnswerFlags {
   json?: boolean;
@@ -26,13 +23,6 @@ export interface SessionFlags extends TargetFlags, AnswerFlags {
 
 const SLOW_START_MS = 2000;
 const UNATTENDED_MS = 20_000;
-
-function printLog(params: JsonSpan | undefined): void {
-  const data = params?.get('data');
-  warn(
-    `[${[params?.get('level')?.string, params?.get('logger')?.string].filter(Boolean).join(' ')}] ${data?.string ?? data?.raw ?? ''}`,
-  );
-}
 
 export interface Work<Given = Connection> extends Pick<ConnectionOptions, 'onNotification' | 'onFrame'> {
   onTarget?(resolved: ResolvedTarget): void;
@@ -65,15 +55,9 @@ export async function withTarget(flags: SessionFlags, words: string[], work: Wor
   const masker = maskerFor(concealed);
   maskStderr((text) => masker.text(text));
   const excerpt = new Excerpt();
-  const recorder = new Recorder(
-    masker,
-    flags.record === undefined ? undefined : recordTo(flags.record, resolved.settings),
-    undefined,
-    excerpt,
-  );
-
-  let hasWarnedOfNoise = false;
-  const quirks = new Set<string>();
+  const file =
+    flags.record === undefined ? undefined : (await import('./record-to.ts')).recordTo(flags.record, resolved.settings);
+  const recorder = new Recorder(masker, file, undefined, excerpt);
   let slowStart: NodeJS.Timeout | undefined;
   let connection: Connection | undefined;
   const options: ConnectionOptions = {
@@ -90,24 +74,9 @@ export async function withTarget(flags: SessionFlags, words: string[], work: Wor
       ms: flags.timeout && flags.timeout * 1000,
       afterStrayMs: process.stdin.isTTY ? undefined : UNATTENDED_MS,
     },
-    onWarning: warn,
-    onFrame: (piece) => {
-      for (const quirk of piece.quirks ?? [])
-        if (quirks.size < quirks.add(quirk).size) warn(`${PROBLEMS[quirk].title}, which some hosts cannot read.`);
-      work.onFrame?.(piece);
-    },
-    onNotification: (message, text) => {
-      if (flags.logLevel && message.method === 'notifications/message') printLog(JsonSpan.of(text()).get('params'));
-      work.onNotification?.(message, text);
-    },
-    onNoise: (text) => {
-      if (!hasWarnedOfNoise)
-        warn(
-          `The server printed text to stdout, which some hosts do not survive: ${JSON.stringify(clip(masker.text(text), 200))}`,
-        );
-      hasWarnedOfNoise = true;
-    },
+    ...remarksOnServer(flags, masker, work),
   };
+
   const interrupted = new AbortController();
   let running: Promise<unknown> | undefined;
   let interruption: Promise<never> | undefined;
@@ -123,12 +92,7 @@ export async function withTarget(flags: SessionFlags, words: string[], work: Wor
     await connection?.close(reason);
     await recorder.close();
   };
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(
-      signal,
-      () => (interruption ??= finish('Interrupted.').then(() => exit(128 + os.constants.signals[signal]))),
-    );
-  }
+  onStopSignal((exitCode) => (interruption ??= finish('Interrupted.').then(() => exit(exitCode))));
 
   const connect: Launcher['connect'] = async (more) => {
     await connection?.close('Restarting.');

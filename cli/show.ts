@@ -67,8 +67,9 @@ export async function show(
   while (reader.advance());
 
   const write = flags.json ? printJson : print;
+  const textLines = flags.curl ? curlLines : rowLines;
   let batch = '';
-  for (const line of (flags.json ? recordLines : flags.curl ? curlLines : rowLines)(reader, terms)) {
+  for (const line of (flags.json ? recordLines : textLines)(reader, terms)) {
     batch += batch ? `\n${line}` : line;
     if (batch.length < BATCH_LENGTH) continue;
     write(batch);

@@ -1,6 +1,5 @@
 /** `tapline tap`. stdout is the server's alone, so whatever the tap has to say goes to stderr. */
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { type ResolvedTarget, resolveTarget } from '../electron/engine/arguments.ts';
 import { maskerFor } from '../electron/engine/capture/target-masker.ts';
@@ -16,6 +15,7 @@ import { revealTarget } from '../shared/secrets/conceal.ts';
 import { exit, maskStderr, warn } from './output.ts';
 import { cannotRecord, makeRoom } from './record-to.ts';
 import { withSecrets } from './secrets.ts';
+import { onStopSignal } from './signals.ts';
 
 interface TapFlags extends TargetFlags {
   listen?: number;
@@ -74,14 +74,12 @@ async function findServer(flags: TapFlags, words: string[], stray: string[]): Pr
 
 async function listen(port: number, options: HttpTapOptions): Promise<void> {
   const running = await (await import('../electron/engine/tap/http-tap.ts')).tapHttp(port, options);
-  const stop = new Promise<NodeJS.Signals>((resolve) =>
-    ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
-  );
+  const stopped = new Promise<number>(onStopSignal);
   warn(`Listening on ${running.address}`);
   if (running.capture) warn(`Recording to ${running.capture}`);
-  const signal = await stop;
+  const exitCode = await stopped;
   await running.close();
-  await exit(128 + os.constants.signals[signal]);
+  await exit(exitCode);
 }
 
 export async function tap(flags: TapFlags, words: string[], stray: string[]): Promise<void> {

@@ -166,3 +166,18 @@ test('what cannot be served is refused by name', async ({ capture, cli, listen }
   ];
   expect(await Promise.all(statuses)).toEqual([200, 403, 404, 400]);
 });
+
+test("a mock of another tool's log leaves no copy of it when its terminal closes", async ({ cli, scratch }) => {
+  const temporary = fs.mkdtempSync(path.join(scratch, 'tmp-'));
+  const lines = [
+    { id: 1, method: 'tools/list' },
+    { id: 1, result: { tools: [] } },
+  ].map(lineOf);
+  fs.writeFileSync(path.join(scratch, 'log.jsonl'), lines.join('\n'));
+  const { child, output, done } = cli.start(['mock', 'log.jsonl', '--listen', '0'], { env: { TMPDIR: temporary } });
+  await expect.poll(() => output.stderr).toContain('Serving 1 recorded request');
+  expect(fs.readdirSync(temporary)).toHaveLength(1);
+  child.kill('SIGHUP');
+  expect((await done).code).toBe(0);
+  expect(fs.readdirSync(temporary)).toEqual([]);
+});

@@ -1,6 +1,7 @@
 /** What the declarations of the commands share. They load at every start, so they import little. */
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addTargetFlags, collect } from '../../electron/engine/target-flags.ts';
+import { LEVELS } from '../../shared/rules/rule.ts';
 
 export const TARGET_HELP = `
 TARGET is "-- COMMAND [ARG…]", "--url URL" or "--server NAME".`;
@@ -19,6 +20,12 @@ export function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError('Give a port from 1 to 65535, or 0 for any free one.');
 }
+
+export const failOnOption = (): Option =>
+  new Option('--fail-on <level>', 'the least severity that exits with 1').choices(LEVELS).default('error');
+
+export const findingsFormatOption = (): Option =>
+  new Option('--format <format>', 'how to print the findings').choices(['text', 'json', 'sarif', 'junit']);
 
 export function serverCommand(
   program: Command,

@@ -1,9 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { collect, parseSeconds } from '../../electron/engine/target-flags.ts';
 import { MAX_PROBE_CALLS, MAX_SEED, PROBE_DEFAULTS } from '../../shared/api/probe.ts';
-import { LEVELS } from '../../shared/rules/rule.ts';
 import { exit } from '../output.ts';
-import { serverCommand } from './common.ts';
+import { failOnOption, findingsFormatOption, serverCommand } from './common.ts';
 
 const wholeNumber =
   (least: number, most: number) =>
@@ -26,8 +25,8 @@ export function declareProbe(program: Command, words: string[]): void {
     .option('--max-calls <count>', 'the most calls in all', wholeNumber(1, MAX_PROBE_CALLS), PROBE_DEFAULTS.calls)
     .option('--max-time <seconds>', 'the longest that it runs', parseSeconds, PROBE_DEFAULTS.seconds)
     .option('--save <file>', "add each finding's call to a file of saved calls")
-    .addOption(new Option('--fail-on <level>', 'the least severity that exits with 1').choices(LEVELS).default('error'))
-    .addOption(new Option('--format <format>', 'how to print the findings').choices(['text', 'json', 'sarif', 'junit']))
+    .addOption(failOnOption())
+    .addOption(findingsFormatOption())
     .action(async (flags) => exit(await (await import('../probe.ts')).probe(flags, words)));
   command.options.find(({ long }) => long === '--timeout')!.description =
     `a call with no reply for this long is a hang (default: ${PROBE_DEFAULTS.timeout})`;

@@ -1,5 +1,5 @@
-import { describeUsage } from '../../../shared/agent/conversation.ts';
 /** The replies that the model is drafting to servers' sampling requests. */
+import { describeUsage } from '../../../shared/agent/conversation.ts';
 import { SamplingRequest } from '../../../shared/agent/sampling.ts';
 import type { AgentCommands, Wait } from '../../../shared/api/agent.ts';
 import type { Workspace } from '../workspace.ts';

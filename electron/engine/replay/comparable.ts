@@ -1,5 +1,5 @@
-import { isPartial } from '../../../shared/capture/record.ts';
 /** How a step ended, without what belongs to its transport or its era. */
+import { isPartial } from '../../../shared/capture/record.ts';
 import { NONE } from '../../../shared/capture/tables.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { type Member, objectOf } from '../../../shared/json/write.ts';

@@ -1,5 +1,5 @@
-import { isPartial } from '../../../shared/capture/record.ts';
 /** What a replay needs to know of the recording, as plain data that can cross to the thread with the transports. */
+import { isPartial } from '../../../shared/capture/record.ts';
 import { NONE } from '../../../shared/capture/tables.ts';
 import { objectOf } from '../../../shared/json/write.ts';
 import { identityOf, recordedClientOf } from '../../../shared/protocol/identity.ts';
