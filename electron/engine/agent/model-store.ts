@@ -3,8 +3,7 @@ import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { type ModelSettings, MOST_TURNS } from '../../../shared/agent/settings.ts';
 import type { ModelState } from '../../../shared/api/agent.ts';
-import { asObject } from '../../../shared/json/value.ts';
-import { dataFolder, readJson, writeJson } from '../data-folder.ts';
+import { dataFolder, readJson, refuseNewer, writeJson } from '../data-folder.ts';
 import { reasonOf } from '../failure.ts';
 import { isLoopbackHost } from '../http/loopback.ts';
 import { checked } from '../servers/settings-schema.ts';
@@ -97,9 +96,7 @@ export class ModelStore {
     if (!fs.existsSync(this.file)) return undefined;
     try {
       const content = readJson(this.file);
-      const { version } = asObject(content);
-      if (typeof version === 'number' && version > FORMAT_VERSION)
-        throw new Error(`it is in format ${version}, from a newer Tapline.`);
+      refuseNewer(content, FORMAT_VERSION);
       return checked(fileSchema, content);
     } catch (error) {
       this.problem = `Could not read ${this.file}: ${reasonOf(error)}`;

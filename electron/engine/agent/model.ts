@@ -1,7 +1,13 @@
 /** Asks a model, waits out the refusals that may pass, and keeps the key out of all that comes back. */
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isCutOff, type ModelReply, type ModelRequest, partsOf } from '../../../shared/agent/conversation.ts';
+import {
+  isCutOff,
+  type ModelReply,
+  type ModelRequest,
+  type Part,
+  partsOf,
+} from '../../../shared/agent/conversation.ts';
 import type { Wait } from '../../../shared/api/agent.ts';
 import { clip, formatCount, formatDuration } from '../../../shared/format.ts';
 import { Masker } from '../../../shared/secrets/masker.ts';
@@ -22,11 +28,13 @@ export interface Watcher {
   waits(wait: Wait): void;
 }
 
+function lengthOf(part: Part): number {
+  if ('text' in part) return part.text.length;
+  return 'json' in part ? part.json.length : 0;
+}
+
 function checkSize({ parts }: ModelReply): void {
-  const length = parts.reduce(
-    (sum, part) => sum + ('text' in part ? part.text : 'json' in part ? part.json : '').length,
-    0,
-  );
+  const length = parts.reduce((sum, part) => sum + lengthOf(part), 0);
   if (length > REPLY.length || parts.length > REPLY.parts)
     throw new Error(
       `The reply passed Tapline's limit of ${formatCount(REPLY.length)} characters or ${REPLY.parts} blocks.`,

@@ -101,7 +101,8 @@ export class ToolCall {
     const { aborted: isStopped } = this.setting.signal;
     const reason = isStopped ? 'the user stopped the run.' : messageOf(error);
     this.given.text(`${isSent ? 'The call was sent, but has no result' : 'The call was not made'}: ${reason}`);
-    return isStopped ? 'cancelled' : isSent ? 'no reply' : 'not sent';
+    if (isStopped) return 'cancelled';
+    return isSent ? 'no reply' : 'not sent';
   }
 
   private unlessStopped<T>(work: Promise<T>): Promise<T> {

@@ -5,6 +5,7 @@ import { formatBytes, oneLine } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { membersOf, objectOf } from '../../../shared/json/write.ts';
 import { isReadOnlyTool } from '../../../shared/protocol/calls.ts';
+import { INVALID_PARAMS } from '../../../shared/protocol/revisions.ts';
 import type { Masker } from '../../../shared/secrets/masker.ts';
 import { Call } from '../client/call.ts';
 import type { Connection } from '../client/connection.ts';
@@ -14,7 +15,6 @@ const FORWARDED = new Set(['name', 'arguments', 'uri', 'cursor']);
 const MAX_IN_FLIGHT = 100;
 /** A longer message would hold up the main thread while it is masked. */
 const MAX_RECORDED_LENGTH = 1_000_000;
-const INVALID_PARAMS = -32_602;
 
 const refusal = (message: string): AppAnswer => ({ error: JSON.stringify({ code: INVALID_PARAMS, message }) });
 

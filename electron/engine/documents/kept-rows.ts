@@ -3,6 +3,7 @@ import { isAnswered } from '../../../shared/capture/latency.ts';
 import { asObject } from '../../../shared/json/value.ts';
 import { listOfMethod } from '../../../shared/protocol/catalog.ts';
 import type { CaptureReader } from '../capture/reader.ts';
+import { requestAt } from '../capture/recorded-calls.ts';
 
 /** Each of these replaces the one before it, as a listing does. */
 const SETTINGS = new Set(['server/discover', 'initialize', 'notifications/initialized', 'logging/setLevel']);
@@ -58,7 +59,7 @@ export class KeptRows {
     if (SUBSCRIPTIONS.has(method)) return ['subscription', false];
     if (SETTINGS.has(method) || method.endsWith('/list_changed')) return [method, true];
     if (!listOfMethod(method)) return undefined;
-    const isLaterPage = this.reader.message(rows.first.get(row)).get('params')?.get('cursor') !== undefined;
+    const isLaterPage = requestAt(this.reader, row).get('params')?.get('cursor') !== undefined;
     return [method, !isLaterPage && rows.statusOf(row) === 'ok'];
   }
 
@@ -118,7 +119,7 @@ export class KeptRows {
       const isGivenUp = !isAnswered(rows, row) || status === 'late';
       if (rows.kindOf(row) === 'request' && this.has(row) && isGivenUp) {
         const ids = unanswered.get(connection) ?? new Set();
-        unanswered.set(connection, ids.add(this.reader.message(rows.first.get(row)).get('id')?.raw));
+        unanswered.set(connection, ids.add(requestAt(this.reader, row).get('id')?.raw));
       }
       const ids = unanswered.get(connection);
       const event = ids?.size ? this.eventOf(row) : '';

@@ -37,17 +37,10 @@ function describe(file: string, folder: string): HostConfig {
     const { host, entries, written } = loadConfig({ file }, folder);
     const servers = entries.flatMap((entry): HostServer[] => {
       const own = written?.get(entry.name);
+      if (!own) return [];
       const facts = entry.problem === undefined ? { target: concealTarget(entry.settings.target).target } : entry;
-      return own
-        ? [
-            {
-              ...facts,
-              ...namesOf(own, entry.name),
-              name: entry.name,
-              isTapped: tapIn(launchFieldsOf(own.entry)) !== undefined,
-            },
-          ]
-        : [];
+      const isTapped = tapIn(launchFieldsOf(own.entry)) !== undefined;
+      return [{ ...facts, ...namesOf(own, entry.name), name: entry.name, isTapped }];
     });
     return { file, host, servers };
   } catch (error) {

@@ -20,7 +20,8 @@ function likeness(tapped: CaptureHeader, { target, name }: CaptureHeader): numbe
     target?.transport === 'stdio' && target.env.PATH !== undefined && target.env.PATH === tapped.tap?.path;
   const isNamesake = name !== undefined && name === tapped.name;
   if (!isSameServer(target, tapped.target)) return isNamesake ? 2 : 0;
-  return copiesHost ? 1 : isNamesake ? 4 : 3;
+  if (copiesHost) return 1;
+  return isNamesake ? 4 : 3;
 }
 
 /** `captures` are newest first. */

@@ -6,6 +6,7 @@ import { clip, withoutColours } from '../../../shared/format.ts';
 import { asArray, asObject, asString } from '../../../shared/json/value.ts';
 import { identityOf } from '../../../shared/protocol/identity.ts';
 import type { CaptureReader } from '../capture/reader.ts';
+import { requestAt, subjectAt } from '../capture/recorded-calls.ts';
 import { endOfCall } from '../view/outcome.ts';
 
 const LAST_STDERR_LINES = 12;
@@ -56,9 +57,9 @@ export function readRun(reader: CaptureReader): Run {
     steps.push({
       row,
       method,
-      subject: rows.subjects.all[rows.subject.get(row)] ?? '',
+      subject: subjectAt(rows, row),
       status: rows.statusOf(row),
-      request: () => reader.message(rows.first.get(row)),
+      request: () => requestAt(reader, row),
       reply: () => endOfCall(reader, row),
     });
   }

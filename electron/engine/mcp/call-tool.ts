@@ -30,6 +30,11 @@ function checkedArguments(text: string): string {
   return compact(text);
 }
 
+function outcomeOf({ failed, body }: Reply): string {
+  if (failed) return 'a JSON-RPC error';
+  return body.isError === true ? 'a tool error' : 'a result';
+}
+
 function questionLine(ask: Ask, answer: AskAnswer): string {
   const outcome = 'result' in answer ? `answered ${oneLine(answer.result, 100)}` : 'refused';
   return 'params' in ask
@@ -117,7 +122,7 @@ export const call = tool(
         .run()
         .finally(() => run.hearers.delete(hear));
       const json = masker.json(reply.value().raw);
-      const outcome = reply.failed ? 'a JSON-RPC error' : reply.body.isError === true ? 'a tool error' : 'a result';
+      const outcome = outcomeOf(reply);
       const isError = outcome !== 'a result';
       const heading = [
         `${clip(masker.text(label), 200)} gave ${outcome} in ${formatDuration(recorder.now() - since)}. Capture ${run.capture}`,

@@ -56,7 +56,8 @@ export class Reach {
   /** A lone server needs no name. */
   get(name: string | undefined): ReachedServer {
     const { all } = this;
-    const server = name ? all.find((one) => one.name === name) : all.length === 1 ? all[0] : undefined;
+    if (!name && all.length === 1) return all[0]!;
+    const server = name && all.find((one) => one.name === name);
     if (server) return server;
     const names = clip(all.map((one) => one.name).join(', '), 1000);
     if (!name && names) throw new UsageError(`Pass server, as one of: ${names}.`);

@@ -94,7 +94,10 @@ export class ReachedServer {
   }
 
   private inTurn<Result>(signal: AbortSignal, step: () => Promise<Result>): Promise<Result> {
-    const done = this.queue.then(() => (signal.throwIfAborted(), step()));
+    const done = this.queue.then(() => {
+      signal.throwIfAborted();
+      return step();
+    });
     this.queue = done.catch(() => {});
     return done;
   }

@@ -1,6 +1,7 @@
 /** Finds the recordings of a request by a hash of it. Only row numbers are kept. */
 import { createHash } from 'node:crypto';
 import { fits, isMasked, tokensIn } from '../../../shared/mock/matching.ts';
+import { addTo } from '../../../shared/multimap.ts';
 
 /** The rows that recorded one request, in order. Its identity stands for that request. */
 export type Sequence = number[];
@@ -11,10 +12,6 @@ const keyOf = (method: string, text: string): string =>
 /** The request without the values at these places. */
 const outlineOf = (tokens: string[], places: Set<number>): string =>
   tokens.map((token, index) => (places.has(index) ? '*' : token)).join('');
-
-function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
-}
 
 export class CallIndex {
   private readonly exact = new Map<string, Sequence>();
@@ -31,12 +28,12 @@ export class CallIndex {
     const sequence = [row];
     this.exact.set(key, sequence);
     if (!this.subjects.has(method)) this.subjects.set(method, new Map());
-    append(this.subjects.get(method)!, subject, row);
+    addTo(this.subjects.get(method)!, subject, row);
     if (!isMasked(params)) return;
     const tokens = tokensIn(params);
     const places = new Set(tokens.flatMap((token, index) => (isMasked(token) ? index : [])));
     this.maskings.set([...places].join(), places);
-    append(this.byOutline, keyOf(method, outlineOf(tokens, places)), sequence);
+    addTo(this.byOutline, keyOf(method, outlineOf(tokens, places)), sequence);
   }
 
   find(method: string, params: string, paramsOf: (row: number) => string): Sequence | undefined {

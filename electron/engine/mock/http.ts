@@ -25,7 +25,8 @@ const refuse = (response: ServerResponse, status: number, why: string): void =>
 function statusOf(reply: string, message: Message | undefined): number {
   if (!message || (message.type === 'invalid' && !reply.startsWith('['))) return 400;
   const code = eraOf(message.body) === 'modern' ? Number(JsonSpan.of(reply).get('error')?.get('code')?.raw) : undefined;
-  return code === METHOD_NOT_FOUND ? 404 : MODERN_ERROR_CODES.includes(code) ? 400 : 200;
+  if (code === METHOD_NOT_FOUND) return 404;
+  return MODERN_ERROR_CODES.includes(code) ? 400 : 200;
 }
 
 class Endpoint {

@@ -3,6 +3,7 @@ import { clip, formatClock } from '../../../shared/format.ts';
 import { describeDifferences, distance, unlikeness } from '../../../shared/mock/differences.ts';
 import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../../../shared/protocol/revisions.ts';
 import { maskSecrets } from '../../../shared/rules/safety/secrets.ts';
+import { subjectAt } from '../capture/recorded-calls.ts';
 import type { Recording } from './recording.ts';
 import { Miss } from './turn.ts';
 
@@ -14,7 +15,7 @@ export const labelOf = (method: string, subject: string): string =>
   clip(maskSecrets(`${method} ${subject}`.trim()), 200);
 
 export function placeOf({ rows }: Recording, row: number): string {
-  const label = labelOf(rows.methodOf(row), rows.subjects.all[rows.subject.get(row)]!);
+  const label = labelOf(rows.methodOf(row), subjectAt(rows, row));
   return `${label} at ${formatClock(rows.startOf(row))} s`;
 }
 

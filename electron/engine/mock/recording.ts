@@ -8,10 +8,12 @@ import { MAX_NESTING } from '../../../shared/limits.ts';
 import { withValue } from '../../../shared/mock/edit.ts';
 import { capabilitiesSeenIn, type RecordedServer } from '../../../shared/mock/handshake.ts';
 import { normalise } from '../../../shared/mock/matching.ts';
+import { addTo } from '../../../shared/multimap.ts';
 import { identityOf } from '../../../shared/protocol/identity.ts';
 import { spanOfMessage } from '../../../shared/protocol/message.ts';
 import { type Era, HEADER_MISMATCH, META, UNSUPPORTED_VERSION } from '../../../shared/protocol/revisions.ts';
 import { CaptureReader } from '../capture/reader.ts';
+import { requestAt, subjectAt } from '../capture/recorded-calls.ts';
 import { UsageError } from '../failure.ts';
 import { CallIndex, type Sequence } from './call-index.ts';
 import { Causes } from './causes.ts';
@@ -53,7 +55,7 @@ export class Recording {
   }
 
   paramsOf(row: number): string {
-    return normalise(this.reader.message(this.rows.first.get(row)).get('params'));
+    return normalise(requestAt(this.reader, row).get('params'));
   }
 
   /** The entry of the reply to a request. */
@@ -97,13 +99,13 @@ export class Recording {
   }
 
   private follow(row: number | undefined, entry: number): void {
-    if (row !== undefined && !this.followers.get(row)?.push(entry)) this.followers.set(row, [entry]);
+    if (row !== undefined) addTo(this.followers, row, entry);
   }
 
   private addCall(row: number, method: string, params: JsonSpan | undefined): void {
     const { rows, index } = this;
     if ((params?.depth ?? 0) > MAX_NESTING || this.wasTurnedAway(row)) return;
-    const [subject, normalised] = [rows.subjects.all[rows.subject.get(row)]!, normalise(params)];
+    const [subject, normalised] = [subjectAt(rows, row), normalise(params)];
     index.add(row, method, subject, normalised);
     // A client that asks for no task gets the task's outcome.
     if (params?.get('task')) index.add(row, method, subject, withValue(normalised, ['task'], undefined));
@@ -122,7 +124,7 @@ export class Recording {
     const { reader, rows, firstAnswered } = this;
     const replyAt = (row: number): JsonSpan => reader.message(this.replyOf(row)!);
     const latest = Math.max(NONE, ...this.handshakes.values());
-    const identity = latest === NONE ? {} : identityOf(reader.message(rows.first.get(latest)), replyAt(latest));
+    const identity = latest === NONE ? {} : identityOf(requestAt(reader, latest), replyAt(latest));
     // A modern client need not open with a handshake, and then the server names itself in its results.
     const result = firstAnswered === undefined ? undefined : reader.message(firstAnswered).get('result');
     return {

@@ -3,6 +3,7 @@ import { JsonSpan } from '../../../shared/json/span.ts';
 import { envelope, withChanged, withoutMeta } from '../../../shared/mock/edit.ts';
 import { modernResult } from '../../../shared/mock/eras.ts';
 import { type Era, META } from '../../../shared/protocol/revisions.ts';
+import { eraAt, requestAt } from '../capture/recorded-calls.ts';
 import type { Recording } from './recording.ts';
 
 export interface Question {
@@ -58,7 +59,7 @@ export class Script {
     const { rows, reader, followers } = recording;
     const first = rows.first.get(row);
     this.method = rows.methodOf(row);
-    this.era = reader.message(first).get('params')?.get('_meta')?.get(META.protocolVersion) ? 'modern' : 'legacy';
+    this.era = eraAt(reader, row);
     for (const entry of [first, ...(followers.get(row) ?? [])]) {
       const own = rows.entries.row.get(entry);
       if (rows.kindOf(own) !== 'request')
@@ -91,8 +92,7 @@ export class Script {
 
   private addClientRequest(row: number): void {
     const { rows, reader } = this.recording;
-    const responses =
-      row === this.row ? undefined : reader.message(rows.first.get(row)).get('params')?.get('inputResponses');
+    const responses = row === this.row ? undefined : requestAt(reader, row).get('params')?.get('inputResponses');
     for (const answer of responses?.members ?? []) {
       const [ask, question] = this.unanswered.get(answer.key!) ?? [];
       if (ask && question) [ask.answeredAt, question.answer] = [rows.startOf(row), answer];

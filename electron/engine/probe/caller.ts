@@ -111,11 +111,8 @@ export class Caller {
       ),
     );
     const life = await this.signOfLife();
-    return life === 'alive'
-      ? undefined
-      : life === 'stuck'
-        ? this.silence(SIGN_OF_LIFE_MS, true, false)
-        : this.crash(life, true);
+    if (life === 'alive') return undefined;
+    return life === 'stuck' ? this.silence(SIGN_OF_LIFE_MS, true, false) : this.crash(life, true);
   }
 
   private unlessOver<T>(work: Promise<T>): Promise<T> {

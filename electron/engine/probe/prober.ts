@@ -15,12 +15,10 @@ const CALLS_FOR_A_MIX = 20;
 const MAX_MIXES = 5000;
 
 /** The answer to a server's own questions. A sign-in is still the user's. */
-export const declined = ({ kind }: Ask): AskAnswer | undefined =>
-  kind === 'elicitation'
-    ? elicitResult('decline')
-    : kind === 'sampling'
-      ? { refusal: 'A probe does not sample' }
-      : undefined;
+export function declined({ kind }: Ask): AskAnswer | undefined {
+  if (kind === 'elicitation') return elicitResult('decline');
+  return kind === 'sampling' ? { refusal: 'A probe does not sample' } : undefined;
+}
 
 export class Prober {
   readonly status: ProbeStatus;

@@ -5,7 +5,6 @@ import { JsonSpan } from '../../../shared/json/span.ts';
 import { type Member, objectOf } from '../../../shared/json/write.ts';
 import { listOfMethod } from '../../../shared/protocol/catalog.ts';
 import { identityOf } from '../../../shared/protocol/identity.ts';
-import { type Era, META } from '../../../shared/protocol/revisions.ts';
 import type { Aside, Change } from '../../../shared/replay/changes.ts';
 import { endOfCall } from '../view/outcome.ts';
 import { questionsOf } from './questions.ts';
@@ -25,17 +24,14 @@ export function ownMembers(object: JsonSpan, dropped: RegExp): Member[] {
   });
 }
 
-export function eraOf(script: Script, { rows: [row] }: Step): Era {
-  return script.requestOf(row!).get('params')?.get('_meta')?.get(META.protocolVersion) ? 'modern' : 'legacy';
-}
-
 /** By name, so that neither order nor paging is a difference. */
 function entriesByName(entries: JsonSpan[]): string {
   const seen = new Map<string, number>();
   return objectOf(
     entries.map((entry) => {
       const name = (entry.get('uri') ?? entry.get('uriTemplate') ?? entry.get('name'))?.string ?? '';
-      const nth = seen.set(name, (seen.get(name) ?? 0) + 1).get(name)!;
+      const nth = (seen.get(name) ?? 0) + 1;
+      seen.set(name, nth);
       return [nth > 1 ? `${name} (${nth})` : name, entry.raw];
     }),
   );

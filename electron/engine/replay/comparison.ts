@@ -5,9 +5,10 @@ import { isReadOnlyTool, onlyReads } from '../../../shared/protocol/calls.ts';
 import { excerptsOf, type StepResult } from '../../../shared/replay/changes.ts';
 import { judge } from '../../../shared/replay/judge.ts';
 import { type CarriedValue, idsIn, type Loss, Minted } from '../../../shared/replay/minted.ts';
+import { eraAt } from '../capture/recorded-calls.ts';
 import { definitionsOf } from '../view/catalog-view.ts';
 import { RowFilter } from '../view/row-filter.ts';
-import { comparableOf, eraOf, expectedChange, hasLooseQuestions, type Leniency } from './comparable.ts';
+import { comparableOf, expectedChange, hasLooseQuestions, type Leniency } from './comparable.ts';
 import { type Opening, openingOf, prepare, type PreparedStep } from './prepare.ts';
 import { Provenance } from './provenance.ts';
 import type { Script, Step } from './script.ts';
@@ -43,6 +44,20 @@ export interface Attempt {
 
 export interface Outcome extends StepResult {
   after?: Step;
+}
+
+type Untimed = Omit<StepResult, 'msBefore' | 'msAfter'>;
+
+function withoutRecordedResult(script: Script, step: Step, fresh?: JsonSpan, failure?: string): Untimed {
+  const status = script.reader.timeline.rows.statusOf(step.rows.at(-1)!).replace(/^waiting$/, 'no reply');
+  const now = fresh ? 'There is one now.' : (failure ?? 'There is none now either.');
+  return { verdict: 'not compared', reason: `The recording has no result (${status}). ${now}`, changes: [] };
+}
+
+/** One side has an error or no reply, so there are no parts to compare. */
+function changedAsAWhole(old: JsonSpan, fresh?: JsonSpan, failure?: string): Untimed {
+  const reason = fresh ? undefined : (failure ?? 'There is no result now.');
+  return { verdict: 'changed', reason, changes: [{ pointer: '', ...excerptsOf(old.raw, fresh?.raw) }] };
 }
 
 export class Comparison {
@@ -162,42 +177,26 @@ export class Comparison {
     const step = this.steps[index]!;
     const leniency = this.leniencyFor(step, after);
     const [old, fresh] = this.sidesOf(step, after);
-    const [past, now] = [this.before.timesOf(step), this.after.timesOf(after)];
-    const msOf = (script: Script, one: Step): number =>
-      Number((script.spanOf(one).end - script.spanOf(one).start).toFixed(3));
-    const end = (result: Omit<StepResult, 'msBefore' | 'msAfter'>, learned?: Set<string>): true => {
+    const end = (result: Untimed, learned?: Set<string>): true => {
       if (result.verdict === 'changed') this.lose(index, 'gone', fresh, learned);
       this.outcomes.set(index, {
         ...result,
         after,
         carried: this.carried.get(index),
-        msBefore: old && msOf(this.before, step),
-        msAfter: fresh && msOf(this.after, after),
+        msBefore: old && this.before.msOf(step),
+        msAfter: fresh && this.after.msOf(after),
       });
       if (old) this.provenance.see(old);
       return true;
     };
-    if (!old) {
-      const status = this.before.reader.timeline.rows.statusOf(step.rows.at(-1)!).replace(/^waiting$/, 'no reply');
-      return end({
-        verdict: 'not compared',
-        reason: `The recording has no result (${status}). ${fresh ? 'There is one now.' : (how.failure ?? 'There is none now either.')}`,
-        changes: [],
-      });
-    }
-    if (!fresh || !old.get('error') !== !fresh.get('error'))
-      return end({
-        verdict: 'changed',
-        reason: fresh ? undefined : (how.failure ?? 'There is no result now.'),
-        changes: [{ pointer: '', ...excerptsOf(old.raw, fresh?.raw) }],
-      });
-
+    if (!old) return end(withoutRecordedResult(this.before, step, fresh, how.failure));
+    if (!fresh || !old.get('error') !== !fresh.get('error')) return end(changedAsAWhole(old, fresh, how.failure));
     const judgement = judge({
       subject: this.before.nameOf(step).subject,
       before: old,
       after: fresh,
-      past,
-      now,
+      past: this.before.timesOf(step),
+      now: this.after.timesOf(after),
       isReadOnly: how.isReadOnly,
       again: how.again && comparableOf(this.after, how.again, leniency),
       beforeAgain:
@@ -212,14 +211,8 @@ export class Comparison {
     const { changes } = judgement;
     for (const change of changes) change.aside ??= expectedChange(change, step, leniency.acrossEras);
     if (changes.every(({ aside }) => aside)) return end({ verdict: 'same', changes });
-    return end(
-      {
-        verdict: 'changed',
-        changes,
-        reason: this.hasSkipped ? 'An earlier step that may write was not sent, which may be the cause.' : undefined,
-      },
-      learned,
-    );
+    const reason = this.hasSkipped ? 'An earlier step that may write was not sent, which may be the cause.' : undefined;
+    return end({ verdict: 'changed', changes, reason }, learned);
   }
 
   sidesOf(before: Step | undefined, after: Step | undefined): [JsonSpan | undefined, JsonSpan | undefined] {
@@ -242,7 +235,7 @@ export class Comparison {
 
   private leniencyFor(before: Step, after: Step): Leniency {
     return {
-      acrossEras: eraOf(this.before, before) !== eraOf(this.after, after),
+      acrossEras: eraAt(this.before.reader, before.rows[0]!) !== eraAt(this.after.reader, after.rows[0]!),
       withoutQuestions: hasLooseQuestions(this.before) || hasLooseQuestions(this.after),
     };
   }

@@ -4,20 +4,20 @@ import { canonical } from '../../../shared/json/canonical.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { objectOf } from '../../../shared/json/write.ts';
 import { MAX_NESTING } from '../../../shared/limits.ts';
+import { addTo } from '../../../shared/multimap.ts';
 import { excerptsOf, labelOf } from '../../../shared/replay/changes.ts';
 import { ownMembers } from './comparable.ts';
-import type { Comparison } from './comparison.ts';
+import type { Comparison, Outcome } from './comparison.ts';
 import { paramsOf } from './prepare.ts';
 import type { Script, Step } from './script.ts';
 
 /** Comparing a step takes about this many times as long as naming it. */
 const COMPARING_COST = 4;
 
-function groupBy(steps: Step[], keyOf: (step: Step) => string): Map<string, Step[]> {
+function groupBy(steps: Step[], groupOf: (step: Step) => string): Map<string, Step[]> {
   const groups = new Map<string, Step[]>();
   // Reversed, so that the earliest is taken from the end.
-  for (const step of steps.toReversed())
-    (groups.get(keyOf(step)) ?? groups.set(keyOf(step), []).get(keyOf(step))!).push(step);
+  for (const step of steps.toReversed()) addTo(groups, groupOf(step), step);
   return groups;
 }
 
@@ -30,11 +30,25 @@ function meaningOf(params: string | undefined): string {
 const nameOf = (script: Script, step: Step): string =>
   step.kind === 'handshake' ? 'handshake' : labelOf(script.nameOf(step));
 
+const keyOf = (script: Script, step: Step, params: string | undefined): string =>
+  step.kind === 'call' ? `${script.nameOf(step).method} ${meaningOf(params)}` : nameOf(script, step);
+
+function markRequestsDiffer(outcome: Outcome, first: string | undefined, second: string | undefined): void {
+  const differences = jsonChanges(JsonSpan.of(meaningOf(first)), JsonSpan.of(meaningOf(second)), '/params');
+  const changes = Array.from(differences, ({ pointer, before, after }) => ({
+    pointer,
+    ...excerptsOf(before?.raw, after?.raw),
+  }));
+  Object.assign(outcome, {
+    verdict: 'changed',
+    reason: 'The requests differ.',
+    changes: [...changes, ...outcome.changes],
+  });
+}
+
 /** Yields how far it is after each step, so that a caller can do other work between them. */
 export function* diffCaptures(comparison: Comparison): Generator<number> {
   const { before, after, steps } = comparison;
-  const keyOf = (script: Script, step: Step, params: string | undefined): string =>
-    step.kind === 'call' ? `${script.nameOf(step).method} ${meaningOf(params)}` : nameOf(script, step);
   const others = after.steps();
   const total = others.length + steps.length * (1 + COMPARING_COST);
   let done = 0;
@@ -67,7 +81,10 @@ export function* diffCaptures(comparison: Comparison): Generator<number> {
     const same =
       take(exact.get(key)) ?? (step.kind === 'handshake' || step.kind === 'list' ? latest.get(key) : undefined);
     const other = same ?? take(similar.get(nameOf(before, step)));
-    if (other) paired.add(latest.set(key, other).get(key)!);
+    if (other) {
+      paired.add(other);
+      latest.set(key, other);
+    }
     if (!other)
       comparison.outcomes.set(index, { verdict: 'changed', reason: 'Only the first capture has this.', changes: [] });
     else if (step.kind === 'notification') comparison.settle(index, 'same', 'A notification has no reply.');
@@ -79,21 +96,7 @@ export function* diffCaptures(comparison: Comparison): Generator<number> {
         again: repeat === other ? undefined : repeat,
       });
     }
-    if (other && !same) {
-      const outcome = comparison.outcomes.get(index)!;
-      const sent = jsonChanges(
-        JsonSpan.of(meaningOf(params)),
-        JsonSpan.of(meaningOf(paramsOf(after, other))),
-        '/params',
-      );
-      outcome.changes.unshift(
-        ...Array.from(sent, (change) => ({
-          pointer: change.pointer,
-          ...excerptsOf(change.before?.raw, change.after?.raw),
-        })),
-      );
-      Object.assign(outcome, { verdict: 'changed', reason: 'The requests differ.' });
-    }
+    if (other && !same) markRequestsDiffer(comparison.outcomes.get(index)!, params, paramsOf(after, other));
     yield (done += COMPARING_COST) / total;
   }
   for (const other of others) {

@@ -5,7 +5,8 @@ import { objectOf } from '../../../shared/json/write.ts';
 import { identityOf, recordedClientOf } from '../../../shared/protocol/identity.ts';
 import type { Loss } from '../../../shared/replay/minted.ts';
 import type { RecordedClient } from '../../../shared/servers/settings.ts';
-import { eraOf, ownMembers } from './comparable.ts';
+import { eraAt } from '../capture/recorded-calls.ts';
+import { ownMembers } from './comparable.ts';
 import { type Question, questionsIn, questionsOf } from './questions.ts';
 import type { Script, Step } from './script.ts';
 
@@ -60,7 +61,7 @@ export function openingOf(script: Script, step: Step): Opening {
   const { rows } = script.reader.timeline;
   const request = script.requestOf(step.rows[0]!);
   const identity = identityOf(request, script.replyOf(step.rows[0]!) ?? request);
-  const isKnown = step.kind === 'handshake' || eraOf(script, step) === 'modern';
+  const isKnown = step.kind === 'handshake' || eraAt(script.reader, step.rows[0]!) === 'modern';
   const nestedRoots: number[] = [];
   for (let row = 0; row < rows.count; row++)
     if (rows.methodOf(row) === 'roots/list' && rows.parent.get(row) !== NONE) nestedRoots.push(row);

@@ -47,7 +47,8 @@ export function questionsIn(script: Script, rows: number[]): Question[] {
         // Each poll of a task repeats what it is waiting for.
         if (method === 'tasks/get' && awaited.has(asked.key)) continue;
         const question = { method: asked.get('method')?.string ?? '', gist: gistOf(asked.get('params')), t };
-        questions.push(awaited.set(asked.key, question).get(asked.key)!);
+        questions.push(question);
+        awaited.set(asked.key, question);
       }
     } else if (ASKS.test(method)) {
       const taskId = reply?.get('result')?.get('task')?.get('taskId')?.string;

@@ -2,9 +2,11 @@
 import { NONE } from '../../../shared/capture/tables.ts';
 import type { JsonSpan } from '../../../shared/json/span.ts';
 import { asObject } from '../../../shared/json/value.ts';
+import { addTo } from '../../../shared/multimap.ts';
 import { listOfMethod } from '../../../shared/protocol/catalog.ts';
 import type { CallTimes } from '../../../shared/replay/moments.ts';
 import type { CaptureReader } from '../capture/reader.ts';
+import { requestAt, subjectAt } from '../capture/recorded-calls.ts';
 
 export interface Step {
   kind: 'handshake' | 'list' | 'call' | 'notification';
@@ -36,14 +38,13 @@ export class Script {
       const row = this.scanned;
       const owner = rows.parent.get(row);
       if (rows.kindOf(row) !== 'request' || (owner === NONE && rows.sideOf(row) === 'client')) continue;
-      (this.nested.get(owner) ?? this.nested.set(owner, []).get(owner)!).push(row);
+      addTo(this.nested, owner, row);
     }
     return this.nested.get(parent) ?? [];
   }
 
   requestOf(row: number): JsonSpan {
-    const { reader } = this;
-    return reader.message(reader.timeline.rows.first.get(row));
+    return requestAt(this.reader, row);
   }
 
   replyOf(row: number): JsonSpan | undefined {
@@ -54,7 +55,7 @@ export class Script {
 
   nameOf({ rows: [row] }: Step): { method: string; subject: string } {
     const { rows } = this.reader.timeline;
-    return { method: rows.methodOf(row!), subject: rows.subjects.all[rows.subject.get(row!)] ?? '' };
+    return { method: rows.methodOf(row!), subject: subjectAt(rows, row!) };
   }
 
   /** In the capture's own time. A request that never ended takes none. */
@@ -62,6 +63,11 @@ export class Script {
     const { rows } = this.reader.timeline;
     const last = step.rows.at(-1)!;
     return { start: rows.startOf(step.rows[0]!), end: rows.startOf(last) + Math.max(0, rows.duration.get(last)) };
+  }
+
+  msOf(step: Step): number {
+    const { start, end } = this.spanOf(step);
+    return Number((end - start).toFixed(3));
   }
 
   timesOf(step: Step): CallTimes {
@@ -120,7 +126,8 @@ export class Script {
         else if (cursor) steps.push({ kind: 'call', rows: [row] });
         else {
           if (earlier) replaced.add(earlier);
-          steps.push(lists.set(method, { kind: 'list', rows: [row] }).get(method)!);
+          steps.push({ kind: 'list', rows: [row] });
+          lists.set(method, steps.at(-1)!);
         }
       } else {
         steps.push({ kind: kind === 'request' ? 'call' : 'notification', rows: [row] });

@@ -117,12 +117,11 @@ export class WindowReplay {
       fromTerminal: this.host.fromTerminal,
       logins: record.logins,
       // A question that the recording does not have is declined, and shows as a difference.
-      ask: async (ask, signal) =>
-        ask.kind === 'elicitation'
-          ? elicitResult('cancel')
-          : ask.kind === 'sampling'
-            ? { refusal: 'The recording has no answer' }
-            : asks.ask(ask, AbortSignal.any([signal, connection.closed])),
+      ask: async (ask, signal) => {
+        if (ask.kind === 'elicitation') return elicitResult('cancel');
+        if (ask.kind === 'sampling') return { refusal: 'The recording has no answer' };
+        return asks.ask(ask, AbortSignal.any([signal, connection.closed]));
+      },
     });
     await (this.connection = connection).open();
     return connection;

@@ -4,12 +4,10 @@ import type { SecretScanner } from '../../../shared/secrets/scanner.ts';
 /** The same object, when it holds no secret. */
 export function maskRecord(record: CaptureRecord, scanner: SecretScanner): CaptureRecord {
   const { kind, part, raw, base64, sse, data } = record;
-  const mask = (text: string): string =>
-    part === 'head'
-      ? scanner.head(text)
-      : kind === 'stderr' || kind === 'noise'
-        ? scanner.line(text)
-        : scanner.text(text);
+  const mask = (text: string): string => {
+    if (part === 'head') return scanner.head(text);
+    return kind === 'stderr' || kind === 'noise' ? scanner.line(text) : scanner.text(text);
+  };
   const changes: Partial<CaptureRecord> = {};
   const change = <Key extends keyof CaptureRecord>(
     key: Key,

@@ -8,6 +8,16 @@ import { headerIn } from '../exchange.ts';
 import type { HarEntry } from './har-entry.ts';
 import type { Selection } from './selection.ts';
 
+/** All of an exchange up to its response's body. */
+interface Opening {
+  request?: CaptureRecord;
+  body?: string;
+  response?: CaptureRecord;
+  error?: string;
+  /** The place of the response's head among the exchange's entries, or past them all. */
+  headAt: number;
+}
+
 /** The records of an exchange lie among those of others, so each is linked to the next. */
 export class Exchanges {
   private readonly firsts = new Map<number, number>();
@@ -32,22 +42,8 @@ export class Exchanges {
     const all = this.entriesFrom(first);
     if (!all.some((entry) => selection.hasEntry(entry))) return undefined;
 
-    const found: { request?: CaptureRecord; response?: CaptureRecord; body?: string; error?: string } = {};
-    let headAt = all.length;
-    for (const [index, entry] of all.entries()) {
-      if (entries.part.get(entry) > 0) continue;
-      const { from, part } = selection.reader.load(entry).record;
-      if (from === 'client' && part === 'head') found.request = selection.record(entry);
-      else if (from === 'client') found.body = textOf(selection.record(entry));
-      else if (part === 'error') found.error = textOf(selection.record(entry));
-      else if (part === 'head') {
-        found.response = selection.record(entry);
-        headAt = index;
-        break;
-      }
-    }
-    const { request, response, error } = found;
-    if (!request && found.body === undefined) return undefined;
+    const { request, response, body, error, headAt } = this.openingOf(all);
+    if (!request && body === undefined) return undefined;
     const { url, of } = asObject(request?.data);
     const [, method = 'POST', version = 'HTTP/1.1'] = /^(\S+) .* (\S+)/.exec(request?.raw ?? '') ?? [];
     const [, answeredVersion = '', status, statusText = ''] = /^(\S+) (\d{1,3}) ?(.*)/.exec(response?.raw ?? '') ?? [];
@@ -76,7 +72,7 @@ export class Exchanges {
           (target?.transport === 'http' ? selection.scanner.text(target.url) : 'http://unknown.invalid/'),
         version,
         headers: headersOf(request?.raw ?? ''),
-        body: found.body ?? (method === 'POST' ? this.bodyOf(of, first) : undefined),
+        body: body ?? (method === 'POST' ? this.bodyOf(of, first) : undefined),
       },
       response: { status: Number(status ?? 0), statusText, version: answeredVersion, headers, error },
       content: binary === undefined ? this.content(bodies, isStream) : [binary],
@@ -86,6 +82,25 @@ export class Exchanges {
         events: isStream ? bodies.map((entry) => toMicroseconds(selection.timeOf(entry) - began)) : undefined,
       },
     };
+  }
+
+  private openingOf(all: number[]): Opening {
+    const { selection } = this;
+    const { entries } = selection.reader.timeline;
+    const found: Opening = { headAt: all.length };
+    for (const [index, entry] of all.entries()) {
+      if (entries.part.get(entry) > 0) continue;
+      const { from, part } = selection.reader.load(entry).record;
+      if (from === 'client' && part === 'head') found.request = selection.record(entry);
+      else if (from === 'client') found.body = textOf(selection.record(entry));
+      else if (part === 'error') found.error = textOf(selection.record(entry));
+      else if (part === 'head') {
+        found.response = selection.record(entry);
+        found.headAt = index;
+        break;
+      }
+    }
+    return found;
   }
 
   private entriesFrom(first: number): number[] {

@@ -1,3 +1,4 @@
+import type { Status } from '../../../../shared/capture/tables.ts';
 /** HAR 1.2. A message that did not go over HTTP is shown as a POST to an address that exists nowhere. */
 import { plural } from '../../../../shared/format.ts';
 import { JsonSpan } from '../../../../shared/json/span.ts';
@@ -16,6 +17,11 @@ function messageAt(selection: Selection, entry: number): string {
   return spanOfMessage(JsonSpan.of(text), selection.reader.timeline.entries.part.get(entry)).raw;
 }
 
+function httpStatusOf(status: Status, reply: string | undefined): number {
+  if (reply === undefined) return 0;
+  return ['error', 'tool error', 'declined'].includes(status) ? 500 : 200;
+}
+
 function stdioEntry(selection: Selection, first: number): HarEntry {
   const { reader, scanner } = selection;
   const { rows, entries } = reader.timeline;
@@ -24,7 +30,7 @@ function stdioEntry(selection: Selection, first: number): HarEntry {
   const last = isRequest ? rows.last.get(row) : first;
   const reply = last === first ? undefined : messageAt(selection, last);
   const { from, conn = 1 } = reader.load(first).record;
-  const hasFailed = ['error', 'tool error', 'declined'].includes(rows.statusOf(row));
+
   const segments = [
     ...scanner.text(rows.methodOf(row) || 'message').split('/'),
     ...(rows.methodOf(row) === 'tools/call' ? [scanner.text(rows.toolOf(row))] : []),
@@ -42,7 +48,7 @@ function stdioEntry(selection: Selection, first: number): HarEntry {
       body: messageAt(selection, first),
     },
     response: {
-      status: !isRequest ? 202 : reply === undefined ? 0 : hasFailed ? 500 : 200,
+      status: isRequest ? httpStatusOf(rows.statusOf(row), reply) : 202,
       statusText: isRequest ? rows.statusOf(row).replace('waiting', 'no reply') : 'Accepted',
       version: 'HTTP/1.1',
       headers: reply === undefined ? [] : JSON_TYPE,
@@ -67,8 +73,12 @@ export function* asHar(selection: Selection): Generator<string> {
       if (selection.reader.load(entry).record.kind === 'frame') har = stdioEntry(selection, entry);
       else leftOut++;
     }
-    yield !har ? '' : written++ === 0 ? '\n' : ',\n';
-    if (har) yield* harEntry(written === 1 ? { ...har, own: { ...har.own, name: selection.name } } : har);
+    if (!har) {
+      yield '';
+      continue;
+    }
+    yield written++ === 0 ? '\n' : ',\n';
+    yield* harEntry(written === 1 ? { ...har, own: { ...har.own, name: selection.name } } : har);
   }
   yield '\n]}}\n';
   if (leftOut > 0)

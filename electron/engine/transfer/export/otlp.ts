@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { NONE } from '../../../../shared/capture/tables.ts';
 import { plural } from '../../../../shared/format.ts';
 import { asDuration } from '../../../../shared/transfer/instants.ts';
+import { requestAt } from '../../capture/recorded-calls.ts';
 import { VERSION } from '../../version.ts';
 import { type Selection, wellFormed } from './selection.ts';
 import { attributesOf, SpanFacts } from './span-facts.ts';
@@ -29,7 +30,7 @@ function idOf({ reader, start }: Selection, row: number, kind: 'trace' | 'span')
 }
 
 function recordedLineage({ reader, scanner }: Selection, row: number): Lineage | undefined {
-  const meta = reader.message(reader.timeline.rows.first.get(row)).get('params')?.get('_meta');
+  const meta = requestAt(reader, row).get('params')?.get('_meta');
   const [, traceId, parentSpanId] = TRACEPARENT.exec(meta?.get('traceparent')?.string ?? '') ?? [];
   const state = meta?.get('tracestate')?.string;
   return traceId ? { traceId, parentSpanId, traceState: state && wellFormed(scanner.text(state)) } : undefined;

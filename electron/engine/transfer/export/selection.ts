@@ -39,7 +39,6 @@ export class Selection {
   async prepare(query: string): Promise<void> {
     const { reader, scanner } = this;
     const terms = parseFilter(query);
-    await inSlices(() => reader.advance());
     const filter = new RowFilter(reader, terms);
     await inSlices(() => filter.advance());
     const { rows, entries } = reader.timeline;

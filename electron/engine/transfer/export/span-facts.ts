@@ -4,6 +4,7 @@ import type { Status } from '../../../../shared/capture/tables.ts';
 import { clip } from '../../../../shared/format.ts';
 import { asObject, asString } from '../../../../shared/json/value.ts';
 import { META } from '../../../../shared/protocol/revisions.ts';
+import { requestAt } from '../../capture/recorded-calls.ts';
 import { endOfCall } from '../../view/outcome.ts';
 import { headerIn } from '../exchange.ts';
 import { type Selection, wellFormed } from './selection.ts';
@@ -69,7 +70,7 @@ export class SpanFacts {
     const { target } = reader.header;
     const safe = (text: string | undefined): string | undefined => text && scanner.text(text);
     const { record } = reader.load(rows.first.get(row));
-    const message = reader.message(rows.first.get(row));
+    const message = requestAt(reader, row);
     const params = message.get('params');
     const id = message.get('id');
     const known = this.connections.get(record.conn) ?? {};

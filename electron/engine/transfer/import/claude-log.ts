@@ -1,5 +1,5 @@
 /** Claude Desktop's mcp.log, and its mcp-server-NAME.log, which also has the server's stderr. */
-import { type CaptureRecord, isFiller, type Side } from '../../../../shared/capture/record.ts';
+import { type CaptureRecord, type EventName, isFiller, type Side } from '../../../../shared/capture/record.ts';
 import { tryParse } from '../../../../shared/json/value.ts';
 import { parseFrame } from '../../../../shared/protocol/message.ts';
 import { parseInstant } from '../../../../shared/transfer/instants.ts';
@@ -91,6 +91,11 @@ function messageRecord(
   return partial ?? findings.skip(place, 'its message is not JSON', payload, t);
 }
 
+function eventOf(text: string): EventName {
+  if (text.startsWith('Initializing server')) return 'launch';
+  return text === 'Server transport closed' ? 'disconnect' : 'log';
+}
+
 function* recordsOf(file: SourceFile, findings: Findings): Generator<CaptureRecord> {
   const connections = new Map<string, number>();
   let count = 0;
@@ -107,18 +112,12 @@ function* recordsOf(file: SourceFile, findings: Findings): Generator<CaptureReco
     isOwnLog ||= entry.isOwnLog!;
     const suffix = entry.text.lastIndexOf(' { metadata: undefined }');
     const text = suffix >= 0 && entry.text.endsWith('undefined }') ? entry.text.slice(0, suffix) : entry.text;
-    const isStart = text.startsWith('Initializing server');
-    if (server && (isStart || !connections.has(server))) connections.set(server, ++count);
+
+    if (server && (eventOf(text) === 'launch' || !connections.has(server))) connections.set(server, ++count);
     conn = connections.get(server) ?? conn;
     const [prefix, from] = MESSAGE.exec(text) ?? [];
     if (prefix) yield messageRecord(entry, conn, from as Side, text.slice(prefix.length), findings);
-    else
-      yield eventAt(
-        t,
-        conn,
-        isStart ? 'launch' : /^Server transport closed$/.test(text) ? 'disconnect' : 'log',
-        server ? `${server}: ${text}` : text,
-      );
+    else yield eventAt(t, conn, eventOf(text), server ? `${server}: ${text}` : text);
   }
   findings.lacks.add(isOwnLog ? 'the times of stderr' : 'stderr');
   if (connections.size === 1) findings.name = nameOf([...connections.keys()][0]);

@@ -14,8 +14,10 @@ const headText = (first: string, headers: Header[]): string =>
     .map((line) => line.replace(/[\r\n]+/g, ' '))
     .join('\r\n');
 
-const versionOf = ({ version = '' }: Exchange): string =>
-  /^http\/[\d.]+$/i.test(version) ? version.toUpperCase() : /^h[23]$/.test(version) ? `HTTP/${version[1]}` : 'HTTP/1.1';
+function versionOf({ version = '' }: Exchange): string {
+  if (/^http\/[\d.]+$/i.test(version)) return version.toUpperCase();
+  return /^h[23]$/.test(version) ? `HTTP/${version[1]}` : 'HTTP/1.1';
+}
 
 /** After these, a client sends the same message again. */
 const isSentAgain = ({ response }: Exchange): boolean => [307, 308, 401, 403].includes(response?.status ?? 0);

@@ -1,3 +1,4 @@
+import { opposite } from '../../../../shared/capture/pairing.ts';
 /** HAR, from a browser, a proxy or Tapline itself. Only the MCP traffic in it is taken. */
 import type { CaptureRecord } from '../../../../shared/capture/record.ts';
 import { plural } from '../../../../shared/format.ts';
@@ -7,7 +8,7 @@ import { asDuration, asNumber, parseInstant } from '../../../../shared/transfer/
 import { endpointOf, type Exchange } from '../exchange.ts';
 import { recordsOfExchanges } from './exchanges.ts';
 import type { SourceFile } from './source-file.ts';
-import { Findings, frameAt, inOrder, nameOf, otherSide, type Reading, UNTIMED } from './source.ts';
+import { Findings, frameAt, inOrder, nameOf, type Reading, UNTIMED } from './source.ts';
 
 /** HTTP/2's own fields, such as `:path`, are in the first line already. */
 const headersIn = (headers: unknown): Header[] =>
@@ -76,7 +77,7 @@ function framesOf({ t, conn = 1, body, response }: Exchange, sender: unknown): C
   const reply = response?.body?.toString();
   return [
     ...(body ? [frameAt(t, conn, from, body)] : []),
-    ...(reply ? [frameAt(response!.end, conn, otherSide(from), reply)] : []),
+    ...(reply ? [frameAt(response!.end, conn, opposite(from), reply)] : []),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { opposite } from '../../../../shared/capture/pairing.ts';
 /** The two exports of the official MCP Inspector: its list of messages, and its list of HTTP requests. */
 import type { CaptureRecord } from '../../../../shared/capture/record.ts';
 import type { JsonSpan } from '../../../../shared/json/span.ts';
@@ -8,7 +9,7 @@ import { asDuration, asNumber, parseInstant } from '../../../../shared/transfer/
 import type { Exchange } from '../exchange.ts';
 import { recordsOfExchanges } from './exchanges.ts';
 import type { SourceFile } from './source-file.ts';
-import { Findings, frameAt, inOrder, otherSide, type Reading, UNTIMED } from './source.ts';
+import { Findings, frameAt, inOrder, type Reading, UNTIMED } from './source.ts';
 
 export function importInspectorProtocol(file: SourceFile): () => Reading {
   const findings = new Findings('the exact bytes', 'stderr', 'HTTP heads', 'the server’s command or URL');
@@ -27,7 +28,7 @@ export function importInspectorProtocol(file: SourceFile): () => Reading {
     if (value.message.method === 'initialize') openings.push(records.at(-1)!);
     if (isObject(value.response))
       records.push(
-        frameAt(t + (asDuration(value.duration) ?? 0), 1, otherSide(from), compact(span.get('response')!.raw)),
+        frameAt(t + (asDuration(value.duration) ?? 0), 1, opposite(from), compact(span.get('response')!.raw)),
       );
   }
   const ordered = inOrder(records);

@@ -1,10 +1,11 @@
+import { opposite } from '../../../../shared/capture/pairing.ts';
 /** Bare messages, one a line. Who sent each is told from its method, or from the request that it answers. */
 import type { CaptureRecord, Side } from '../../../../shared/capture/record.ts';
 import { JsonSpan } from '../../../../shared/json/span.ts';
 import { asObject } from '../../../../shared/json/value.ts';
 import { type Message, parseFrame } from '../../../../shared/protocol/message.ts';
 import type { SourceFile } from './source-file.ts';
-import { Findings, frameAt, otherSide, type Reading, UNTIMED } from './source.ts';
+import { Findings, frameAt, type Reading, UNTIMED } from './source.ts';
 
 const SERVER_REQUEST = /^(?:sampling|elicitation|roots)\//;
 const CLIENT_NOTIFICATION = /^notifications\/(?:initialized$|roots\/)/;
@@ -41,7 +42,7 @@ class Directions {
     if (method === 'notifications/cancelled')
       return this.open.get(JSON.stringify(body.requestId))?.at(-1)?.from ?? 'client';
     if (method === 'notifications/progress')
-      return otherSide(this.tokenHolders.get(JSON.stringify(body.progressToken)) ?? 'client');
+      return opposite(this.tokenHolders.get(JSON.stringify(body.progressToken)) ?? 'client');
     return CLIENT_NOTIFICATION.test(method) ? 'client' : 'server';
   }
 
@@ -58,7 +59,7 @@ class Directions {
     waiting.splice(waiting.indexOf(request), 1);
     if (waiting.length === 0) this.open.delete(id);
     this.tokenHolders.delete(request.token);
-    return otherSide(request.from);
+    return opposite(request.from);
   }
 }
 

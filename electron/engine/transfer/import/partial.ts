@@ -51,10 +51,7 @@ export function partialFrame(
   const present = (members: Record<string, string | undefined>): string =>
     objectOf(Object.entries(members).filter((member): member is [string, string] => member[1] !== undefined));
   const body = present({ name, 'tapline/logged': JSON.stringify(logged) });
-  const content = method
-    ? { method, params: body }
-    : code
-      ? { error: present({ code, message: '"(not in the log)"', data: body }) }
-      : { result: body };
+  const reply = code ? { error: present({ code, message: '"(not in the log)"', data: body }) } : { result: body };
+  const content = method ? { method, params: body } : reply;
   return { ...frameAt(t, conn, from, present({ jsonrpc: '"2.0"', id, ...content })), data: { partial: true } };
 }

@@ -27,12 +27,8 @@ function formatOfJson(text: string, isLine: boolean): Format | undefined {
     const root = JsonSpan.of(text);
     const [first, second] = root.type === 'array' ? root.children() : [root];
     const has = (...keys: string[]): boolean => [first, second].some((one) => keys.every((key) => one?.get(key)));
-    if (isLine)
-      return has('session_id', 'direction')
-        ? MCPSNOOP
-        : has('jsonrpc') || (has('method', 'id') && !has('url'))
-          ? JSON_RPC
-          : undefined;
+    if (isLine && has('session_id', 'direction')) return MCPSNOOP;
+    if (isLine) return has('jsonrpc') || (has('method', 'id') && !has('url')) ? JSON_RPC : undefined;
     if (root.type === 'object')
       return ['entries', 'creator'].some((key) => root.get('log')?.get(key)) ? HAR : undefined;
     if (has('direction', 'message')) return PROTOCOL;

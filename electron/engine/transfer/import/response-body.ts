@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { Readable } from 'node:stream';
 import type { CaptureRecord } from '../../../../shared/capture/record.ts';
 import { MAX_FRAME_BYTES } from '../../../../shared/limits.ts';
+import { addTo } from '../../../../shared/multimap.ts';
 import { type Message, parseFrame } from '../../../../shared/protocol/message.ts';
 import { readEvents, type ServerEvent } from '../../http/bodies.ts';
 import { type Exchange, headerIn } from '../exchange.ts';
@@ -21,11 +22,8 @@ export class ClientTimes {
 
   /** In order of time. */
   add({ t, conn, kind, raw = '' }: CaptureRecord): void {
-    for (const { type, id } of (kind === 'frame' && parseFrame(raw)?.messages) || []) {
-      const key = `${conn} ${type === 'request'} ${id}`;
-      if (!this.times.has(key)) this.times.set(key, []);
-      this.times.get(key)!.push(t);
-    }
+    const messages = kind === 'frame' ? parseFrame(raw)?.messages : undefined;
+    for (const { type, id } of messages ?? []) addTo(this.times, `${conn} ${type === 'request'} ${id}`, t);
   }
 
   /** Just after the client's half of a pair, if that was sent since the stream began. */

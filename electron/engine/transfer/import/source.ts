@@ -50,8 +50,6 @@ export function eventAt(t: number, conn: number | undefined, event: EventName, r
   return { t, from: 'tapline', kind: 'event', conn, event, raw };
 }
 
-export const otherSide = (side: Side): Side => (side === 'client' ? 'server' : 'client');
-
 export const nameOf = (label: unknown): string | undefined =>
   typeof label === 'string' && label ? clip(label, 200) : undefined;
 
