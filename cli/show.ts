@@ -1,7 +1,7 @@
 import { CaptureReader } from '../electron/engine/capture/reader.ts';
-import { cellsOf } from '../electron/engine/mcp/lines.ts';
 import { describeRow } from '../electron/engine/view/describe-row.ts';
 import { curlOf } from '../electron/engine/view/http-detail.ts';
+import { cellsOf } from '../electron/engine/view/row-cells.ts';
 import { RowFilter } from '../electron/engine/view/row-filter.ts';
 import { parseFilter, type Term } from '../shared/capture/filter.ts';
 import { bitOf } from '../shared/capture/problems.ts';
@@ -67,8 +67,9 @@ export async function show(
   while (reader.advance());
 
   const write = flags.json ? printJson : print;
+  const textLines = flags.curl ? curlLines : rowLines;
   let batch = '';
-  for (const line of (flags.json ? recordLines : flags.curl ? curlLines : rowLines)(reader, terms)) {
+  for (const line of (flags.json ? recordLines : textLines)(reader, terms)) {
     batch += batch ? `\n${line}` : line;
     if (batch.length < BATCH_LENGTH) continue;
     write(batch);

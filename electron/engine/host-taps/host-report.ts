@@ -6,7 +6,7 @@ import { isSameServer, type Run } from '../../../shared/compare/run-facts.ts';
 import { readHeader } from '../capture/header.ts';
 import type { CaptureReader } from '../capture/reader.ts';
 import type { OpenViews } from '../view/open-views.ts';
-import { inSlices } from '../view/time-slices.ts';
+import { inSlices } from '../work/slices.ts';
 import { readRun } from './read-run.ts';
 
 export async function runIn(views: OpenViews, capture: string): Promise<Run> {
@@ -20,7 +20,8 @@ function likeness(tapped: CaptureHeader, { target, name }: CaptureHeader): numbe
     target?.transport === 'stdio' && target.env.PATH !== undefined && target.env.PATH === tapped.tap?.path;
   const isNamesake = name !== undefined && name === tapped.name;
   if (!isSameServer(target, tapped.target)) return isNamesake ? 2 : 0;
-  return copiesHost ? 1 : isNamesake ? 4 : 3;
+  if (copiesHost) return 1;
+  return isNamesake ? 4 : 3;
 }
 
 /** `captures` are newest first. */

@@ -8,7 +8,7 @@ import { MAX_NESTING } from '../../../shared/limits.ts';
 import type { Ask, AskAnswer } from '../../../shared/protocol/asks.ts';
 import { callParams } from '../../../shared/protocol/calls.ts';
 import { labelsIn } from '../../../shared/secrets/masker.ts';
-import { notesOnCall } from '../checks.ts';
+import { notesOnCall } from '../check/call-notes.ts';
 import { Call } from '../client/call.ts';
 import type { Reply } from '../client/peer.ts';
 import { UsageError } from '../failure.ts';
@@ -28,6 +28,11 @@ function checkedArguments(text: string): string {
       `Nothing was sent: arguments_json is nested more than ${formatCount(MAX_NESTING)} levels deep.`,
     );
   return compact(text);
+}
+
+function outcomeOf({ failed, body }: Reply): string {
+  if (failed) return 'a JSON-RPC error';
+  return body.isError === true ? 'a tool error' : 'a result';
 }
 
 function questionLine(ask: Ask, answer: AskAnswer): string {
@@ -117,7 +122,7 @@ export const call = tool(
         .run()
         .finally(() => run.hearers.delete(hear));
       const json = masker.json(reply.value().raw);
-      const outcome = reply.failed ? 'a JSON-RPC error' : reply.body.isError === true ? 'a tool error' : 'a result';
+      const outcome = outcomeOf(reply);
       const isError = outcome !== 'a result';
       const heading = [
         `${clip(masker.text(label), 200)} gave ${outcome} in ${formatDuration(recorder.now() - since)}. Capture ${run.capture}`,
