@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ElectronApplication } from '@playwright/test';
 import fc from 'fast-check';
 import type { Api } from '../shared/api.ts';
 import { addServer, echo, engineOf, entryOf, expect, start, test } from './support/engines.ts';
@@ -13,6 +14,13 @@ test.describe.configure({ timeout: rounds(120_000) });
 /** Only when the kill comes depends on the clock. What must hold afterwards holds for any moment. */
 const moments = (quick: number, latestMs: number) => fc.sample(fc.noBias(fc.nat(latestMs)), rounds(quick));
 const survivors = (family: string) => familyIn(family).filter(isAlive);
+
+/** Asked through the main process, since Playwright's own page does not outlive its renderer. */
+const pageText = (app: ElectronApplication) =>
+  app.evaluate(({ webContents }) => {
+    const page = webContents.getAllWebContents()[0]!;
+    return page.isCrashed() || page.isLoading() ? '' : page.executeJavaScript('document.body.innerText');
+  });
 
 interface Saved {
   servers: string[];
@@ -76,6 +84,10 @@ for (const victim of ['main process', 'renderer', 'server'] as const)
       isOver = true;
       process.kill({ 'main process': child.pid!, renderer, server: pid! }[victim], 'SIGKILL');
       await saving;
+      if (victim === 'renderer') {
+        await expect.poll(() => pageText(ui.app)).toContain('shop');
+        expect(isAlive(pid!)).toBe(true);
+      }
       if (victim !== 'server') {
         await ui.app.close().catch(() => {});
         ui = await open();

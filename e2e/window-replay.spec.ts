@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { recorded, shopIn, shopping } from './support/replay.ts';
+import { faulty } from './support/servers.ts';
 import { expect, test, type Ui } from './support/window.ts';
 
 const outcomeOf = (ui: Ui) => ui.page.getByRole('status', { name: 'Outcome of the replay' });
@@ -89,4 +90,17 @@ test("a host's capture replays step by step, in part and in the other era, and c
   await stepOf(ui, 'tools/call greet').click();
   await expect(ui.region('Recorded')).toContainText('Your title?');
   expect(fs.readFileSync(file.replace('.tapline', '.1.tapline'), 'utf8')).toBe(original);
+});
+
+test('a replay that is stopped during its last step says so, and cannot be accepted', async ({ ui }) => {
+  await ui.launch(faulty());
+  await ui.call('slow', { steps: '1', pause: '5000' });
+  await expect(ui.outcome).toContainText(/ok ·/);
+  await ui.tab('Replay').click();
+  await ui.button('Allow all').click();
+  await ui.button('Start replay').click();
+  await expect(ui.page.locator('.replay-summary')).toContainText('2 of 3');
+  await ui.button('Stop replay').click();
+  await expect(ui.page.locator('.replay-summary')).toContainText('Stopped after');
+  await expect(ui.button('Accept as baseline')).toBeHidden();
 });

@@ -165,3 +165,9 @@ test('after kill -9, everything that had been shown reopens', async ({ open }) =
   await expect(second.rows('echo')).toContainText('before the kill');
   await expect(second.rows('hang')).toContainText('no reply');
 });
+
+test('a URL with more words after it is refused, and nothing of it is saved', async ({ ui, home }) => {
+  await ui.type("http://127.0.0.1:9/mcp?api_key=canary0123 --header 'X-Team: a'");
+  await expect(ui.page.getByText(/^Give the URL alone/).first()).toBeVisible();
+  expect(fs.existsSync(path.join(home, 'servers'))).toBe(false);
+});

@@ -64,7 +64,14 @@ function offerUndo({ id, label }: TrashEntry): void {
   });
 }
 
-export const removeServer = (id: string): Promise<void> => api.removeServer(id).then(offerUndo);
+/** A neighbour takes its place, since the welcome page would draw the focus into a field, where Ctrl+Z means the text. */
+export async function removeServer(id: string): Promise<void> {
+  const { app, selection } = useStore.getState();
+  const at = app.servers.findIndex((server) => server.id === id);
+  const neighbour = app.servers[at + 1] ?? app.servers[at - 1];
+  if (neighbour && selection.kind === 'server' && selection.id === id) select({ kind: 'server', id: neighbour.id });
+  offerUndo(await api.removeServer(id));
+}
 
 export async function trashCaptures(paths: string[]): Promise<void> {
   const entry = await api.deleteCaptures(paths);

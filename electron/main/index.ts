@@ -4,6 +4,7 @@ import path from 'node:path';
 import { app, dialog, Menu, shell } from 'electron';
 import { parseOpenRequest, splitAtCommand } from '../engine/arguments.ts';
 import { dataFolder, ensureFolder } from '../engine/data-folder.ts';
+import { reasonOf } from '../engine/failure.ts';
 import { loginPath } from '../engine/process/login-path.ts';
 import { Workspace } from '../engine/workspace.ts';
 import { desktopCommands } from './desktop-commands.ts';
@@ -98,11 +99,21 @@ async function run(first: Launch): Promise<void> {
   });
 }
 
-app.setPath('userData', ensureFolder(dataFolder('window')));
-// Building Electron's default menu would only delay the window.
-Menu.setApplicationMenu(null);
-registerScheme();
-const launch: Launch = { argv: ownArguments(), cwd: process.cwd() };
-if (app.requestSingleInstanceLock(launch)) void run(launch);
-// The first instance has the arguments by now, and this one has nothing to wind down.
-else app.exit();
+function start(): void {
+  try {
+    app.setPath('userData', ensureFolder(dataFolder('window')));
+  } catch (error) {
+    const cure = 'Make it writable, or set TAPLINE_HOME to another folder.';
+    dialog.showErrorBox('Tapline cannot use its data folder', `${dataFolder()}: ${reasonOf(error)}\n${cure}`);
+    return app.exit(2);
+  }
+  // Building Electron's default menu would only delay the window.
+  Menu.setApplicationMenu(null);
+  registerScheme();
+  const launch: Launch = { argv: ownArguments(), cwd: process.cwd() };
+  if (app.requestSingleInstanceLock(launch)) void run(launch);
+  // The first instance has the arguments by now, and this one has nothing to wind down.
+  else app.exit();
+}
+
+start();

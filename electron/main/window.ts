@@ -43,10 +43,11 @@ export function createWindow(preferences: Preferences): BrowserWindow {
     grant(isMainFrame && permission === 'clipboard-sanitized-write'),
   );
   // The engine holds all the state, so a new page picks up where the old one died.
-  webContents.on(
-    'render-process-gone',
-    (_event, { reason }) => reason !== 'clean-exit' && reason !== 'launch-failed' && webContents.reload(),
-  );
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    // Chromium ends the whole app if a page is loaded while it is still telling of the old one's death.
+    if (reason !== 'clean-exit' && reason !== 'launch-failed')
+      setTimeout(() => window.isDestroyed() || webContents.reload());
+  });
   void window.loadURL((!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || APP_URL);
   return window;
 }

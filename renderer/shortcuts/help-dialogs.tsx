@@ -24,7 +24,6 @@ const LOCAL_KEYS: Record<string, Lines> = {
   'Forms and the filter': [
     ['Run, send, or save a note', `${MODIFIER} Enter`],
     ['Complete JSON', spellKeys('Ctrl+Space', KEYBOARD.isMac)],
-    ['Let Tab leave an editor', KEYBOARD.isMac ? '⌃ ⇧ M' : 'Ctrl M'],
     ['Suggest filter terms', '↓'],
     ['Clear the filter', 'Esc'],
   ],

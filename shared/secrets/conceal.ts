@@ -1,7 +1,7 @@
 /** Finds the secrets in a server's settings, by the names of their variables and flags and by their shape. */
 import type { HttpTarget, StdioTarget, Target } from '../servers/settings.ts';
 import { freeLabel, labelsIn, Masker, placeholderOf, type Secrets, unmaskJson } from './masker.ts';
-import { isOrdinaryValue } from './plain-words.ts';
+import { isOrdinaryValue, looksGenerated } from './plain-words.ts';
 
 const SECRET_WORD =
   /^(?:\w*(?:token|secrets?|password|passwd|passphrase|credentials?|(?:api|access|private|secret)key)|keys?|pass|pw|pat|auth|authorization|bearer|cookies?|jwt|dsn|sig|signature|webhook)$/;
@@ -37,8 +37,9 @@ function isHarmlessKey(name: string, value: string): boolean {
   );
 }
 
-/** A password may hold a slash. Digits and a slash are a port and a path. */
-export const URL_PASSWORD = /(?<=\w:\/\/[^\s/:@]*:)(?!\d+\/)[^\s?#]+(?=@)|(?<=\w:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
+/** A password may hold a slash. Digits and a slash are a port and a path. With no password, a long user is a token. */
+export const URL_PASSWORD =
+  /(?<=\w:\/\/[^\s/:@]*:)(?!\d+\/)[^\s?#]+(?=@)|(?<=\w:\/\/[^\s/:@]*:)[^\s/]+(?=@)|(?<=\w:\/\/)(?=[\w-]*\d)[\w-]{16,}(?=:?@)/g;
 /** `name=value` in a query, a connection string or a script, and `"name": "value"` in JSON. */
 const INNER_PAIR =
   /(?<=^|[?&;,\s])([\w.-]+)=(?:"([^"]+)"|'([^']+)'|((?<=;\s*[\w.-]+=)[^;=]+(?=;|$)|[^&;\s"']+))|"([\w.-]+)"\s*:\s*"((?:[^"\\]|\\.)+)"/g;
@@ -87,10 +88,14 @@ export class SecretFinder {
       .replace(INNER_PAIR, (pair, ...groups: (string | undefined)[]) => {
         const key = (groups[0] ?? groups[4])!;
         const inner = (groups[1] ?? groups[2] ?? groups[3] ?? groups[5])!;
-        if (!isSecretName(key) && key.toLowerCase() !== 'pwd') return pair;
+        // Azure Functions takes its key as `code` in the query.
+        const isKeyCode = key === 'code' && /[?&]code=/.test(value) && looksGenerated(inner);
+        if (!isSecretName(key) && key.toLowerCase() !== 'pwd' && !isKeyCode) return pair;
         const at = pair.lastIndexOf(inner);
         return (
-          pair.slice(0, at) + this.conceal(isSecretName(key) ? key : 'password', inner) + pair.slice(at + inner.length)
+          pair.slice(0, at) +
+          this.conceal(isSecretName(key) ? key : isKeyCode ? 'code_key' : 'password', inner) +
+          pair.slice(at + inner.length)
         );
       })
       .replace(WELL_KNOWN_TOKEN, (token) => this.keep(name || 'token', token));
@@ -101,6 +106,10 @@ export class SecretFinder {
       if (SCRIPT_FLAG.test(args[index - 1] ?? '') && /\s/.test(arg)) return this.concealScript(arg);
       const flag = /^--?([\w.-]+)$/.exec(args[index - 1] ?? '')?.[1];
       if (flag && isSecretName(flag) && !arg.startsWith('--')) return this.conceal(flag, arg);
+      // `-u name:password` as curl takes it, and not docker's `-u 1000:1000`.
+      const [, user, password = ''] = /^([\w.@-]+:)(?![\\/])(.+)$/.exec(arg) ?? [];
+      if (/^(?:u|(?:proxy-)?user)$/.test(flag ?? '') && looksGenerated(password))
+        return user + this.keep('password', password);
       // --token=x, NAME=x as docker takes it, and `Name: x` as a header.
       const [prefix, name] = /^(?:--?[\w-]+=)??-{0,2}([\w.-]+)(?:=|:(?!\/\/) *)/.exec(arg) ?? [];
       if (prefix && isSecretName(name!)) return prefix + this.conceal(name!, arg.slice(prefix.length));
@@ -139,8 +148,8 @@ export interface Concealed<T extends Target = Target> {
 function concealStdio(target: StdioTarget, finder: SecretFinder): StdioTarget {
   const env = Object.entries(target.env).map(([name, value]) => [name, finder.conceal(name, value)] as const);
   const args = finder.concealArgs(target.args);
-  // A whole command line in the command's place is a common mistake.
-  const command = /\s/.test(target.command) ? finder.concealScript(target.command) : target.command;
+  // A URL or a whole command line in the command's place is a common mistake.
+  const command = /\s|:\/\//.test(target.command) ? finder.concealScript(target.command) : target.command;
   // A secret may also stand where no name gives it away. Only exact copies can be put back later.
   const own = Object.values(finder.secrets);
   const masker = new Masker(finder.secrets);

@@ -1,5 +1,6 @@
 /** Which names and values in traffic are credentials. Stricter than for settings, since most of a payload is data. */
 import { basicSecrets, isSecretName, KEY_FILE, SWITCH_VALUE, wordsOfName } from './conceal.ts';
+import { looksGenerated } from './plain-words.ts';
 
 export interface Found {
   kind: string;
@@ -30,10 +31,6 @@ const MAX_NAME_LENGTH = 100;
 export const isPlaceName = (name: string): boolean => name.length <= MAX_NAME_LENGTH && PLACE_NAME.test(name);
 
 export const isStandIn = (value: string): boolean => SWITCH_VALUE.test(value) || STAND_IN.test(value);
-
-/** Unlike a word, a number or a sentence. */
-export const looksGenerated = (value: string): boolean =>
-  value.length >= 8 && !/\s/.test(value) && (value.length >= 20 || (/\d/.test(value) && /[a-z]/i.test(value)));
 
 export function kindOfName(name: string): string | undefined {
   // PWD alone is the working folder.

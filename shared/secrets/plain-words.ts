@@ -27,3 +27,7 @@ export function isPlainMemberName(json: string, token: string, start: number): b
   NAME_END.lastIndex = start + token.length;
   return NAME_END.test(json) && isPlainWord(token.slice(1, -1));
 }
+
+/** Unlike a word, a number or a sentence. */
+export const looksGenerated = (value: string): boolean =>
+  value.length >= 8 && !/\s/.test(value) && (value.length >= 20 || (/\d/.test(value) && /[a-z]/i.test(value)));

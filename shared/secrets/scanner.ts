@@ -5,11 +5,12 @@
 import { plural } from '../format.ts';
 import type { Target } from '../servers/settings.ts';
 import { concealTarget } from './conceal.ts';
-import { type Found, kindOfName, looksGenerated } from './credentials.ts';
+import { type Found, kindOfName } from './credentials.ts';
 import { concealIn, type Concealer, isJson } from './in-json.ts';
 import { concealInHead, opensPrivateKey } from './in-text.ts';
 import { ManySecrets } from './many-secrets.ts';
 import { freeLabel, labelsIn, Masker, MIN_HUNTED_LENGTH, placeholderOf } from './masker.ts';
+import { looksGenerated } from './plain-words.ts';
 
 /** Each secret that is hunted in every spelling slows the search, so later ones are hunted in the usual few. */
 const MAX_IN_EVERY_SPELLING = 8;

@@ -153,3 +153,21 @@ test('a plain word stays as the name of a member', () => {
     '{"description" :"[masked:A]","[masked:B]":1,"u:[masked:A]@h":2}',
   );
 });
+
+test.each([
+  ['https://x.test/mcp?code=canary0123456789==', 'https://x.test/mcp?code=[masked:code_key]'],
+  ['https://canary0123456789@x.test/repo', 'https://[masked:url.password]@x.test/repo'],
+  ['admin:canary0123', 'admin:[masked:password]'],
+  ...['https://x.test/?code=de', 'ssh://git@x.test/a', '1000:1000', 'node:node', 'C:\\py311\\server.py'].map(
+    (plain) => [plain, plain],
+  ),
+])('the argument %s is stored as %s', (given, stored) => {
+  const concealed = concealTarget(target(['-u', given]));
+  expect(concealed.target.args).toEqual(['-u', stored]);
+  expect(revealTarget(concealed).args).toEqual(['-u', given]);
+});
+
+test('a URL in place of a command is masked', () => {
+  const url = 'http://x.test/?api_key=canary0123';
+  expect(concealTarget({ ...target([]), command: url }).target.command).toBe('http://x.test/?api_key=[masked:api_key]');
+});

@@ -96,7 +96,7 @@ export function suggestName(target: Target): string {
 }
 
 export const looksLikeUrl = (text: string): boolean =>
-  /^\s*(?:https?:\/\/|(?:localhost|127\.0\.0\.1|\[::1\]):\d)\S*\s*$/i.test(text);
+  /^\s*(?:https?:\/\/|(?:localhost|127\.0\.0\.1|\[::1\]):\d)/i.test(text);
 
 export function httpTarget(typed: string): HttpTarget {
   const text = typed.trim();

@@ -26,6 +26,8 @@ export function serverCommands(workspace: Workspace): Handlers<ServerCommands> {
   const { servers, library } = workspace;
 
   const parseCommand = (line: string, folder: string): Target => {
+    if (looksLikeUrl(line) && /\s/.test(line.trim()))
+      throw new Error('Give the URL alone, with %20 for a space. Headers have a field of their own in its settings.');
     if (looksLikeUrl(line)) return httpTarget(line);
     const { cwd = '', ...split } = splitCommandLine(line, {
       windows: process.platform === 'win32',

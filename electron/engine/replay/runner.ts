@@ -72,7 +72,8 @@ export class Runner {
     if (isHandshake)
       await host.recorder.caughtUp().then(() => host.referee.judge(index, { sent: [], isReadOnly: true }));
     else await this.sender!.run(index, start);
-    host.progress(++this.done, this.plan.length);
+    // A step that was cut short by Stop is not done.
+    if (!host.signal.aborted) host.progress(++this.done, this.plan.length);
   }
 
   private noteDeath(): boolean {

@@ -142,7 +142,7 @@ export function causeOfFailure(record: CaptureRecord, message: string, circumsta
   if (record.event === 'exit')
     return message.includes('before it finished the handshake')
       ? causeOfEarlyExit(output, evidence, words)
-      : causeOfCrash(output);
+      : causeOfCrash(output, asObject(record.data).signal);
 
   const stage = asString(asObject(record.data).stage) ?? '';
   const unknown: Cause = { name: 'failed', fix: FIX_OF_STAGE.get(stage) };

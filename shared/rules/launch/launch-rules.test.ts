@@ -228,3 +228,8 @@ it('clips what the server wrote', () => {
   expect(found).toHaveLength(3);
   for (const { message, fix } of found) expect(message.length + fix!.length).toBeLessThan(2500);
 });
+
+it("does not blame a server's handlers when it was killed", () => {
+  const killed = event('exit', 'The server was killed by SIGKILL.', { unexpected: true, signal: 'SIGKILL' });
+  expect(findings([launch('python'), killed])[0]!.fix).toMatch(/^It was told to end/);
+});

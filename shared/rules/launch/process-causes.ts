@@ -82,7 +82,12 @@ export function causeOfEarlyExit(output: string[], evidence: Evidence[], words: 
   return { name: 'early-exit', clue: clueIn(output.toReversed(), /^\s{0,8}[\w.]{0,60}(?:Error|Exception)\b|^panic: /) };
 }
 
-export function causeOfCrash(output: string[]): Cause {
+export function causeOfCrash(output: string[], signal: unknown): Cause {
+  if (signal === 'SIGKILL' || signal === 'SIGTERM')
+    return {
+      name: 'crash',
+      fix: 'It was told to end, most likely from outside: by a person, a supervisor, or the system when memory ran out. Look at its memory use and the system log.',
+    };
   const clue = clueIn(output, CODE_PAGE_ERROR);
   return clue ? { name: 'code-page', clue } : { name: 'crash' };
 }
