@@ -1,7 +1,7 @@
+/** The arguments that name a server. The command line and `electron .` take the same ones. */
 import path from 'node:path';
 import { Command } from 'commander';
 import type { Era } from '../../shared/protocol/revisions.ts';
-/** The arguments that name a server. The command line and `electron .` take the same ones. */
 import type { Silence } from '../../shared/rules/findings.ts';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
 import { labelsIn, type Secrets, variableOf } from '../../shared/secrets/masker.ts';

@@ -4,3 +4,6 @@ import path from 'node:path';
 export function bundled(file: string): string {
   return path.join(__dirname, file);
 }
+
+/** The variables under which Tapline's own runtime runs such a file. */
+export const AS_NODE: Record<string, string> = process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {};

@@ -1,3 +1,4 @@
+/** Gives memory back to the system after a large frame. */
 import v8 from 'node:v8';
 import vm from 'node:vm';
 

@@ -20,6 +20,8 @@ import {
   type StdioTarget,
 } from '../../shared/servers/settings.ts';
 import { UsageError } from './failure.ts';
+import { overlay } from './http/headers.ts';
+import { hasScheme } from './typed-paths.ts';
 
 export interface TargetFlags extends Omit<OAuthSettings, 'privateKeyFile'> {
   server?: string;
@@ -150,23 +152,17 @@ export function withFlags(base: ServerSettings, flags: TargetFlags, cwd: string)
   const { header } = flags;
   const oauth: OAuthSettings = Object.fromEntries(OAUTH_FLAGS.map((name) => [name, flags[name]]));
   const tls = { ca: resolve(flags.ca), cert: resolve(flags.cert), key: resolve(flags.key) };
-  const httpWith = (target: HttpTarget): HttpTarget => {
-    const added = (header ?? []).map(parseHeader);
-    const kept = target.headers.filter(
-      ([name]) => !added.some(([other]) => other.toLowerCase() === name.toLowerCase()),
-    );
-    return {
-      ...target,
-      headers: [...kept, ...added],
-      tls: { ...target.tls, ...given(tls) },
-      oauth: { ...target.oauth, ...given({ ...oauth, privateKeyFile: resolve(flags.clientKey) }) },
-    };
-  };
+  const httpWith = (target: HttpTarget): HttpTarget => ({
+    ...target,
+    headers: overlay(target.headers, (header ?? []).map(parseHeader)),
+    tls: { ...target.tls, ...given(tls) },
+    oauth: { ...target.oauth, ...given({ ...oauth, privateKeyFile: resolve(flags.clientKey) }) },
+  });
   if (base.target.transport === 'http')
     refuseUnless('a command', { env: flags.env, cwd: flags.cwd, inheritEnv: flags.inheritEnv });
   else refuseUnless('a URL', { header, ...tls, ...oauth, clientKey: flags.clientKey });
 
-  const roots = flags.root?.map((root) => (/^\w{2,}:\/\//.test(root) ? root : resolve(root)!));
+  const roots = flags.root?.map((root) => (hasScheme(root) ? root : resolve(root)!));
   const client = {
     ...base.client,
     ...given({

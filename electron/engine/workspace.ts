@@ -1,6 +1,4 @@
 /** The servers and captures that a window works on, behind either adapter. What it can do with them is in commands/. */
-import os from 'node:os';
-import path from 'node:path';
 import type { AppEvent, AppState, Job, Selection } from '../../shared/api.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { messageOf } from '../../shared/format.ts';
@@ -9,7 +7,7 @@ import type { OpenRequest } from './arguments.ts';
 import { Background } from './background.ts';
 import { isBeingRecorded } from './capture/being-recorded.ts';
 import { CaptureFile } from './capture/capture-file.ts';
-import { watchGrowth } from './capture/growth.ts';
+import { watchCaptures } from './capture/folder-watch.ts';
 import { CaptureLibrary, newCapturePath } from './capture/library.ts';
 import { RunningMocks } from './mock/running-mocks.ts';
 import type { WindowReplay } from './replay/window-replay.ts';
@@ -20,6 +18,7 @@ import type { Keychain } from './servers/vault.ts';
 import { LiveTaps } from './tap/live-taps.ts';
 import { needsImport } from './transfer/needs-import.ts';
 import { Deletions } from './trash/deletions.ts';
+import { resolveTyped } from './typed-paths.ts';
 import { VERSION } from './version.ts';
 
 export interface WorkspaceOptions {
@@ -82,12 +81,16 @@ export class Workspace {
       release: (file) => this.background.worker.close(file),
       changed: () => this.changed(),
     });
-    this.beforeQuit.add(watchGrowth((file) => this.noticeGrowth(file)));
+    this.beforeQuit.add(watchCaptures('changes', (file) => this.noticeGrowth(file)));
   }
 
   subscribe(listener: (event: AppEvent) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  emit(event: AppEvent): void {
+    for (const listener of this.listeners) listener(event);
   }
 
   /** Acts on what was named on the command line, which counts as approval. */
@@ -186,10 +189,7 @@ export class Workspace {
   }
 
   fullPath(typed: string): string {
-    return path.resolve(
-      this.options.defaultFolder,
-      typed.replace(/^~(?=$|[\\/])/, () => os.homedir()),
-    );
+    return resolveTyped(this.options.defaultFolder, typed);
   }
 
   /** Changes made together reach the window as one state. */
@@ -256,9 +256,5 @@ export class Workspace {
     if (earlier) this.library.update(earlier.path);
     this.library.update(file);
     return capture;
-  }
-
-  emit(event: AppEvent): void {
-    for (const listener of this.listeners) listener(event);
   }
 }

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { type OAuthClientInformationMixed, startAuthorization } from '@modelcontextprotocol/client';
 import { clip, formatDuration } from '../../../shared/format.ts';
 import { checkedLink } from '../../../shared/links.ts';
+import type { Ask } from '../../../shared/protocol/asks.ts';
 import { Failure } from '../failure.ts';
 import { aborted, within } from '../waiting.ts';
 import type { AuthContext } from './authorizer.ts';
@@ -38,8 +39,54 @@ function codeOf(params: URLSearchParams, { issuer, metadata }: Discovery): strin
   );
 }
 
+/** Shows the link to the user, and gives the query that the browser comes back with. */
+async function waitForRedirect(
+  { listener, signal, patience = {} }: AuthContext,
+  callback: Callback,
+  state: string,
+  link: Ask,
+): Promise<URLSearchParams> {
+  const done = new AbortController();
+  const { ms = SIGN_IN_DEADLINE_MS, afterStrayMs } = patience;
+  const began = performance.now();
+  let stray: string | undefined;
+  let giveUp: (nothing: undefined) => void;
+  let timer: NodeJS.Timeout | undefined;
+  const givenUp = new Promise<undefined>((resolve) => (giveUp = resolve));
+  const arrived = callback.expect(state, (wrong) => {
+    stray = describeStray(wrong);
+    listener.warn(
+      `A redirect came back with ${stray}, where "${state}" was sent. It may be from an old tab, so Tapline refused it and keeps waiting.`,
+    );
+    if (afterStrayMs !== undefined) timer ??= setTimeout(giveUp, afterStrayMs, undefined);
+  });
+  const refused = listener
+    .ask(link, done.signal)
+    .then((answer) => ('refusal' in answer ? Promise.reject(new Failure('auth', answer.refusal)) : arrived));
+  const params = await within(ms, Promise.race([arrived, refused, givenUp, aborted(signal)])).finally(() => {
+    clearTimeout(timer);
+    done.abort();
+  });
+  if (!params) {
+    const waited = formatDuration(Math.min(ms, performance.now() - began));
+    throw new Failure(
+      'auth',
+      stray
+        ? `The browser did not bring back the state that was sent in ${waited}. A redirect came with ${stray}, and was not used.`
+        : `The browser did not come back to ${callback.redirectUri} in ${waited}.`,
+    );
+  }
+  return params;
+}
+
+interface Grant {
+  authorizationCode: string;
+  codeVerifier: string;
+  iss?: string;
+}
+
 export function authorizeInBrowser(
-  { listener, recorder, signal, patience = {} }: AuthContext,
+  context: AuthContext,
   steps: Steps,
   {
     discovery,
@@ -47,10 +94,10 @@ export function authorizeInBrowser(
     callback,
     scope,
   }: { discovery: Discovery; client: OAuthClientInformationMixed; callback: Callback; scope?: string },
-): Promise<{ authorizationCode: string; codeVerifier: string; iss?: string }> {
+): Promise<Grant> {
   const { issuer, metadata, resource } = discovery;
   const { redirectUri } = callback;
-  const work = async (): Promise<{ authorizationCode: string; codeVerifier: string; iss?: string }> => {
+  const work = async (): Promise<Grant> => {
     const state = randomBytes(16).toString('base64url');
     const { authorizationUrl, codeVerifier } = await startAuthorization(issuer, {
       metadata,
@@ -70,38 +117,9 @@ export function authorizeInBrowser(
       ],
     });
 
-    const done = new AbortController();
-    const { ms = SIGN_IN_DEADLINE_MS, afterStrayMs } = patience;
-    const began = performance.now();
-    let stray: string | undefined;
-    let giveUp: (nothing: undefined) => void;
-    let timer: NodeJS.Timeout | undefined;
-    const givenUp = new Promise<undefined>((resolve) => (giveUp = resolve));
-    const arrived = callback.expect(state, (wrong) => {
-      stray = describeStray(wrong);
-      listener.warn(
-        `A redirect came back with ${stray}, where "${state}" was sent. It may be from an old tab, so Tapline refused it and keeps waiting.`,
-      );
-      if (afterStrayMs !== undefined) timer ??= setTimeout(giveUp, afterStrayMs, undefined);
-    });
-    const refused = listener
-      .ask({ kind: 'login', url, issuer, scope, redirectUri }, done.signal)
-      .then((answer) => ('refusal' in answer ? Promise.reject(new Failure('auth', answer.refusal)) : arrived));
-    const params = await within(ms, Promise.race([arrived, refused, givenUp, aborted(signal)])).finally(() => {
-      clearTimeout(timer);
-      done.abort();
-    });
-    if (!params) {
-      const waited = formatDuration(Math.min(ms, performance.now() - began));
-      throw new Failure(
-        'auth',
-        stray
-          ? `The browser did not bring back the state that was sent in ${waited}. A redirect came with ${stray}, and was not used.`
-          : `The browser did not come back to ${redirectUri} in ${waited}.`,
-      );
-    }
+    const params = await waitForRedirect(context, callback, state, { kind: 'login', url, issuer, scope, redirectUri });
     const authorizationCode = codeOf(params, discovery);
-    recorder.masker.add('code', authorizationCode);
+    context.recorder.masker.add('code', authorizationCode);
     return { authorizationCode, codeVerifier, iss: params.get('iss') ?? undefined };
   };
   return steps.run(

@@ -1,9 +1,7 @@
 /** Gets and renews tokens, on the SDK's OAuth functions. */
-import { createPrivateKey } from 'node:crypto';
 import {
   type AddClientAuthentication,
   computeScopeUnion,
-  createPrivateKeyJwtAuth,
   exchangeAuthorization,
   extractWWWAuthenticateParams,
   fetchToken,
@@ -16,22 +14,15 @@ import {
 } from '@modelcontextprotocol/client';
 import { formatDuration } from '../../../shared/format.ts';
 import { Failure } from '../failure.ts';
-import { readPem } from '../http/trust.ts';
 import type { AuthContext, Challenge } from './authorizer.ts';
 import { authorizeInBrowser } from './browser-grant.ts';
 import { listenForCallback } from './callback.ts';
+import { clientAssertion } from './client-assertion.ts';
 import { discover } from './discovery.ts';
 import type { Discovery, Login, Tokens } from './login.ts';
 import { Steps } from './steps.ts';
 
 type Scope = Pick<Tokens, 'askedScope' | 'scopeSource'>;
-
-const ALGORITHMS: Record<string, string> = {
-  rsa: 'RS256',
-  prime256v1: 'ES256',
-  secp384r1: 'ES384',
-  secp521r1: 'ES512',
-};
 
 export class SignIn {
   private readonly steps: Steps;
@@ -217,31 +208,7 @@ export class SignIn {
         );
       }
       if (this.registered?.issuer !== issuer || this.registered.redirectUri !== redirectUri) {
-        const methods = metadata?.token_endpoint_auth_methods_supported;
-        const token_endpoint_auth_method = ['none', 'client_secret_basic', 'client_secret_post'].find(
-          (method) => methods?.includes(method) ?? true,
-        );
-        const clientMetadata = {
-          client_name: 'Tapline',
-          application_type: 'native',
-          redirect_uris: [redirectUri],
-          grant_types: ['authorization_code', 'refresh_token'],
-          response_types: ['code'],
-          token_endpoint_auth_method,
-        };
-        const client = await registerClient(issuer, {
-          metadata,
-          clientMetadata,
-          scope,
-          fetchFn: this.steps.fetch,
-        }).catch((error: unknown) => {
-          throw metadata
-            ? error
-            : new Failure(
-                'auth',
-                'It answered HTTP 401, but publishes no OAuth metadata. If it takes an API key, add that as a header.',
-              );
-        });
+        const client = await this.register(discovery, scope, redirectUri);
         this.registered = { issuer, redirectUri, client };
       }
       return { discovery, client: this.registered.client, clientSource: 'registered' };
@@ -252,19 +219,40 @@ export class SignIn {
     }));
   }
 
-  private assertion({ client }: Login): AddClientAuthentication | undefined {
-    const { privateKeyFile } = this.context.target.oauth;
-    if (!privateKeyFile) return undefined;
-    return (...request) => {
-      const key = createPrivateKey(readPem(privateKeyFile));
-      const alg = ALGORITHMS[key.asymmetricKeyDetails?.namedCurve ?? key.asymmetricKeyType ?? ''];
-      if (!alg)
-        throw new Failure('auth', `${privateKeyFile} must hold an RSA key, or an EC key on P-256, P-384 or P-521.`);
-      const privateKey = key.export({ type: 'pkcs8', format: 'pem' }) as string;
-      return createPrivateKeyJwtAuth({ issuer: client.client_id, subject: client.client_id, privateKey, alg })(
-        ...request,
-      );
+  private register(
+    { issuer, metadata }: Discovery,
+    scope: string | undefined,
+    redirectUri: string,
+  ): Promise<Login['client']> {
+    const methods = metadata?.token_endpoint_auth_methods_supported;
+    const token_endpoint_auth_method = ['none', 'client_secret_basic', 'client_secret_post'].find(
+      (method) => methods?.includes(method) ?? true,
+    );
+    const clientMetadata = {
+      client_name: 'Tapline',
+      application_type: 'native',
+      redirect_uris: [redirectUri],
+      grant_types: ['authorization_code', 'refresh_token'],
+      response_types: ['code'],
+      token_endpoint_auth_method,
     };
+    return registerClient(issuer, {
+      metadata,
+      clientMetadata,
+      scope,
+      fetchFn: this.steps.fetch,
+    }).catch((error: unknown) => {
+      throw metadata
+        ? error
+        : new Failure(
+            'auth',
+            'It answered HTTP 401, but publishes no OAuth metadata. If it takes an API key, add that as a header.',
+          );
+    });
+  }
+
+  private assertion({ client }: Login): AddClientAuthentication | undefined {
+    return clientAssertion(client.client_id, this.context.target.oauth.privateKeyFile);
   }
 
   private async obtain(

@@ -57,13 +57,8 @@ export class OwnWire implements Wire {
     if (action === 'hold' || action === 'forward') return;
     this.hasInterfered = true;
     const part = from === 'server' ? 'its reply' : 'it';
-    if (isOwnCall)
-      this.ends
-        .peer()
-        .excuse(
-          message.id,
-          `${part} was ${action === 'error' || action === 'answer' ? 'replaced' : ACTIONS[action]} on purpose`,
-        );
+    const fate = action === 'error' || action === 'answer' ? 'replaced' : ACTIONS[action];
+    if (isOwnCall) this.ends.peer().excuse(message.id, `${part} was ${fate} on purpose`);
   }
 
   send(bytes: Buffer, write: (bytes: Buffer) => void): void {

@@ -37,6 +37,10 @@ const LARGE_BYTES = 500_000;
 const bufferOf = (bytes: Uint8Array): Buffer =>
   Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
+const joined = (chunks: Uint8Array[]): Buffer => (chunks.length === 1 ? bufferOf(chunks[0]!) : Buffer.concat(chunks));
+
+const KIND_OF_TEXT = { protocol: 'noise', message: 'noise', stderr: 'stderr', http: 'http' } as const;
+
 function recordLine(line: WireLine, kind: RecordKind, payload: string, end: string, masked: boolean): string {
   const extras =
     (end === '\n' ? '' : `,"end":${JSON.stringify(end)}`) +
@@ -58,7 +62,7 @@ function recordsOf(
   encoding: 'utf8' | 'latin1',
   end: string,
 ): string {
-  const kind = frame ? 'frame' : line.channel === 'stderr' || line.channel === 'http' ? line.channel : 'noise';
+  const kind = frame ? 'frame' : KIND_OF_TEXT[line.channel];
   const step = frame ? Infinity : MAX_TEXT_RECORD;
   let records = '';
   let at = 0;
@@ -92,12 +96,7 @@ function reread({ text, frame }: { text: string; frame?: Frame }): LinePiece {
 
 /** With no masker, nothing is being recorded. */
 export function digest(line: WireLine, masker: Masker | undefined): Digest {
-  const bytes =
-    line.text === undefined
-      ? line.chunks.length === 1
-        ? bufferOf(line.chunks[0]!)
-        : Buffer.concat(line.chunks)
-      : undefined;
+  const bytes = line.text === undefined ? joined(line.chunks) : undefined;
   // Latin-1 maps each byte to one character and back, so bytes that are not UTF-8 survive the split.
   const encoding = bytes && !isUtf8(bytes) ? 'latin1' : 'utf8';
   const text = line.text ?? bytes!.toString(encoding);

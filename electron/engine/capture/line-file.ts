@@ -54,22 +54,14 @@ export class LineFile {
       visit({ offset: offset + start, length: at - start }, chunk.subarray(start, at));
       start = at + 1;
     }
-    if (start > 0) return offset + start;
-    const end = this.findLineFeed(offset + chunk.length);
-    if (end < 0) return offset;
-    visit({ offset, length: end - offset });
-    return end + 1;
+    return start > 0 ? offset + start : this.visitLongLine(offset, chunk.length, visit);
   }
 
   /** The same with each line's text, which is much quicker to decode for a whole chunk. A line longer than that has none. */
   visitTexts(offset: number, visit: (place: Place, text?: string) => void): number {
     const chunk = this.peek({ offset, length: TEXT_CHUNK_BYTES });
     const end = chunk.lastIndexOf(LINE_FEED);
-    if (end < 0) {
-      const far = this.findLineFeed(offset + chunk.length);
-      if (far >= 0) visit({ offset, length: far - offset });
-      return far < 0 ? offset : far + 1;
-    }
+    if (end < 0) return this.visitLongLine(offset, chunk.length, visit);
     const texts = chunk.toString('utf8', 0, end).split('\n');
     // One character a byte, to count bytes by.
     const bytes = chunk.toString('latin1', 0, end + 1);
@@ -96,15 +88,17 @@ export class LineFile {
     fs.closeSync(this.descriptor);
   }
 
-  private findLineFeed(from: number): number {
-    for (
-      let offset = from, chunk;
-      (chunk = this.peek({ offset, length: TEXT_CHUNK_BYTES })).length > 0;
-      offset += chunk.length
-    ) {
+  /** Its first `searched` bytes hold no line feed. One that has none at all is not visited. */
+  private visitLongLine(offset: number, searched: number, visit: (place: Place) => void): number {
+    for (let from = offset + searched; ;) {
+      const chunk = this.peek({ offset: from, length: TEXT_CHUNK_BYTES });
+      if (chunk.length === 0) return offset;
       const at = chunk.indexOf(LINE_FEED);
-      if (at >= 0) return offset + at;
+      if (at >= 0) {
+        visit({ offset, length: from + at - offset });
+        return from + at + 1;
+      }
+      from += chunk.length;
     }
-    return -1;
   }
 }

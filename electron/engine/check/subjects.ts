@@ -43,7 +43,8 @@ function listingIn(file: string): Subject {
   const root = JsonSpan.of(syntaxProblem(text) ? strictJson(text) : text);
   const result = root.get('result') ?? root;
   const list = root.type === 'array' ? root : result.get('tools');
-  const entries = list?.type === 'array' ? list.items : root.get('inputSchema') ? [root] : undefined;
+  const single = root.get('inputSchema') && [root];
+  const entries = list?.type === 'array' ? list.items : single;
   if (!entries)
     throw new Error(
       'it holds no "tools" list, and is neither a tool, a capture, an MCP Inspector export, an mcpsnoop or Claude Desktop log, HAR nor JSON-RPC lines.',

@@ -9,6 +9,7 @@ import { announces } from '../../../shared/protocol/client-profile.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
 import { INVALID_PARAMS, META, METHOD_NOT_FOUND } from '../../../shared/protocol/revisions.ts';
 import type { ClientSettings, Feature } from '../../../shared/servers/settings.ts';
+import { hasScheme } from '../typed-paths.ts';
 
 export type Resolution = AskAnswer & { code?: number };
 
@@ -20,7 +21,7 @@ interface OwnTask {
 }
 
 function rootOf(typed: string): { uri: string; name: string } {
-  return { uri: /^\w{2,}:\/\//.test(typed) ? typed : pathToFileURL(typed).href, name: path.basename(typed) };
+  return { uri: hasScheme(typed) ? typed : pathToFileURL(typed).href, name: path.basename(typed) };
 }
 
 export class Inputs {

@@ -104,12 +104,10 @@ export function replayCommands(workspace: Workspace): Handlers<ReplayCommands> {
     ],
     steerReplay: [
       z.tuple([text, z.enum(['next', 'continue', 'stop', 'clear'])]),
-      (path, action) =>
-        action === 'clear'
-          ? clear(path)
-          : action === 'stop'
-            ? replays.get(path)?.stop()
-            : replays.get(path)?.advance(action === 'continue'),
+      (path, action) => {
+        if (action === 'clear') return clear(path);
+        return action === 'stop' ? replays.get(path)?.stop() : replays.get(path)?.advance(action === 'continue');
+      },
     ],
     diffCaptures: [
       z.tuple([text, text]),

@@ -12,9 +12,10 @@ import {
   type Target,
 } from '../../../shared/servers/settings.ts';
 import { demoTarget } from '../servers/demo-target.ts';
-import { asSaved } from '../servers/server-list.ts';
 import { settingsSchema } from '../servers/settings-schema.ts';
 import { checkWatchPaths, suggestWatchPaths } from '../servers/source-watcher.ts';
+import { asSaved } from '../servers/store.ts';
+import { hasScheme } from '../typed-paths.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, text } from './handlers.ts';
 
@@ -22,45 +23,52 @@ import { type Handlers, text } from './handlers.ts';
 const fixedPart = ({ client, ...rest }: ServerSettings): unknown =>
   asSaved([{ ...rest, name: '' }, client?.name, client?.version, client?.features]);
 
+function parseCommand(line: string, folder: string): Target {
+  if (looksLikeUrl(line)) return httpTarget(line);
+  const { cwd = '', ...split } = splitCommandLine(line, {
+    windows: process.platform === 'win32',
+    home: os.homedir(),
+    variables: process.env,
+  });
+  return { transport: 'stdio', ...split, cwd: path.resolve(folder, cwd), inheritEnv: false };
+}
+
+/** A saved server must mean the same files from whatever folder Tapline starts in. */
+function withFullPaths(settings: ServerSettings, workspace: Workspace): ServerSettings {
+  const { target, client } = settings;
+  const full = (typed: string | undefined): string | undefined =>
+    typed && (hasScheme(typed) ? typed : workspace.fullPath(typed));
+  const tls = target.transport === 'http' && {
+    ca: full(target.tls.ca),
+    cert: full(target.tls.cert),
+    key: full(target.tls.key),
+  };
+  const files = tls && { tls, oauth: { ...target.oauth, privateKeyFile: full(target.oauth.privateKeyFile) } };
+  return asSaved({
+    ...settings,
+    target: { ...target, ...files },
+    client: { ...client, roots: client?.roots?.map((root) => full(root)!) },
+  });
+}
+
+const demo = (): ServerSettings => ({
+  name: 'demo',
+  target: demoTarget(),
+  protocol: 'auto',
+  timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+});
+
 export function serverCommands(workspace: Workspace): Handlers<ServerCommands> {
   const { servers, library } = workspace;
 
-  const parseCommand = (line: string, folder: string): Target => {
-    if (looksLikeUrl(line)) return httpTarget(line);
-    const { cwd = '', ...split } = splitCommandLine(line, {
-      windows: process.platform === 'win32',
-      home: os.homedir(),
-      variables: process.env,
-    });
-    return { transport: 'stdio', ...split, cwd: path.resolve(workspace.fullPath(folder), cwd), inheritEnv: false };
-  };
-
-  /** A saved server must mean the same files from whatever folder Tapline starts in. */
-  const withFullPaths = (settings: ServerSettings): ServerSettings => {
-    const { target, client } = settings;
-    const full = (typed: string | undefined): string | undefined =>
-      typed && (/^\w{2,}:\/\//.test(typed) ? typed : workspace.fullPath(typed));
-    const tls = target.transport === 'http' && {
-      ca: full(target.tls.ca),
-      cert: full(target.tls.cert),
-      key: full(target.tls.key),
-    };
-    const files = tls && { tls, oauth: { ...target.oauth, privateKeyFile: full(target.oauth.privateKeyFile) } };
-    return asSaved({
-      ...settings,
-      target: { ...target, ...files },
-      client: { ...client, roots: client?.roots?.map((root) => full(root)!) },
-    });
-  };
-
   const addServer = (typed: ServerSettings): string => {
-    const { record } = servers.put(withFullPaths(typed));
+    const { record } = servers.put(withFullPaths(typed, workspace));
     record.approve();
     return record.saved.id;
   };
 
   const updateServer = async (id: string, typed: ServerSettings): Promise<void> => {
-    const settings = withFullPaths(typed);
+    const settings = withFullPaths(typed, workspace);
     const server = servers.get(id);
     if (servers.freeName(settings.name, server) !== settings.name)
       throw new Error(`Another server is already named ${settings.name}.`);
@@ -89,22 +97,15 @@ export function serverCommands(workspace: Workspace): Handlers<ServerCommands> {
     servers.get(id).rewatch();
   };
 
-  const demo = (): ServerSettings => ({
-    name: 'demo',
-    target: demoTarget(),
-    protocol: 'auto',
-    timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
-  });
+  const addDemoServer = (): string => {
+    const server = servers.all.find(({ record }) => record.saved.demo) ?? servers.put(demo(), {}, { demo: true });
+    return server.record.saved.id;
+  };
   const id = z.tuple([text]);
   return {
-    parseCommand: [z.tuple([text, text]), parseCommand],
+    parseCommand: [z.tuple([text, text]), (line, folder) => parseCommand(line, workspace.fullPath(folder))],
     addServer: [z.tuple([settingsSchema]), addServer],
-    addDemoServer: [
-      z.tuple([]),
-      () =>
-        (servers.all.find(({ record }) => record.saved.demo) ?? servers.put(demo(), {}, { demo: true })).record.saved
-          .id,
-    ],
+    addDemoServer: [z.tuple([]), addDemoServer],
     updateServer: [z.tuple([text, settingsSchema]), updateServer],
     approveServer: [id, (one) => servers.get(one).record.approve()],
     provideSecrets: [

@@ -1,3 +1,4 @@
+/** Resolves a host's name, and tells a private address from a public one. */
 import type { LookupAddress } from 'node:dns';
 import dns from 'node:dns/promises';
 import net from 'node:net';
@@ -14,6 +15,15 @@ export const hostnameOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g,
 /** A local server may listen on either family, whatever the hosts file says of localhost. */
 export const resolveHost: Resolver = async (hostname) =>
   /(?:^|\.)localhost$/.test(hostname) ? BOTH_LOOPBACKS : dns.lookup(hostname, { all: true });
+
+/** For a socket with `autoSelectFamily`, which asks for every address. */
+export const lookupBy =
+  (resolver: Resolver): net.LookupFunction =>
+  (hostname, _options, done) =>
+    void resolver(hostname).then(
+      (addresses) => done(null, addresses),
+      (error: NodeJS.ErrnoException) => done(error, []),
+    );
 
 const PRIVATE_RANGES =
   '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10';

@@ -10,6 +10,13 @@ export interface Body {
   ending: 'whole' | 'dropped' | 'undecodable' | 'too large';
 }
 
+export const MAX_ERROR_BODY_BYTES = 1_000_000;
+
+export const lengthOf = (chunks: Buffer[]): number => chunks.reduce((sum, { length }) => sum + length, 0);
+
+export const startOf = (chunks: Buffer[], most: number): Buffer =>
+  Buffer.concat(chunks, Math.min(most, lengthOf(chunks)));
+
 const DECODERS = new Map<string | undefined, (() => Transform) | undefined>([
   ['gzip', zlib.createUnzip],
   ['deflate', zlib.createUnzip],
@@ -47,12 +54,16 @@ export interface ServerEvent {
 }
 
 const NEWLINE = Buffer.from('\n');
+/** A byte order mark and `data: `. */
+const PREFIX_BYTES = 9;
 
 function dropBytes(chunks: Buffer[], count: number): Buffer[] {
   let left = count;
-  return chunks
-    .map((chunk) => chunk.subarray(Math.max(0, (left -= chunk.length) + chunk.length)))
-    .filter(({ length }) => length > 0);
+  return chunks.flatMap((chunk) => {
+    const rest = chunk.subarray(left);
+    left = Math.max(0, left - chunk.length);
+    return rest.length > 0 ? [rest] : [];
+  });
 }
 
 export interface ChunkReader {
@@ -70,7 +81,7 @@ export function eventReader(
   let dataLines = 0;
   let size = 0;
   const line = (chunks: Buffer[]): void => {
-    const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+    const length = lengthOf(chunks);
     if ((size += length) > maxBytes) return overflow();
     if (length === 0) {
       if (size > 0) onEvent(event);
@@ -78,11 +89,8 @@ export function eventReader(
       dataLines = size = 0;
       return;
     }
-    const start = (chunks[0]!.length < 9 ? Buffer.concat(chunks, Math.min(9, length)) : chunks[0]!).toString(
-      'latin1',
-      0,
-      9,
-    );
+    const first = chunks[0]!.length < PREFIX_BYTES ? startOf(chunks, PREFIX_BYTES) : chunks[0]!;
+    const start = first.toString('latin1', 0, PREFIX_BYTES);
     const prefix = /^(?:\xef\xbb\xbf)?data(?:: ?|$)/.exec(start)?.[0];
     if (prefix) return void event.data.push(...(dataLines++ > 0 ? [NEWLINE] : []), ...dropBytes(chunks, prefix.length));
     const text = Buffer.concat(chunks).toString();

@@ -60,35 +60,30 @@ export interface Refusal {
 
 export const adviceFor = (status: number | undefined): string => ADVICE[status ?? 0] ?? '';
 
-/** For a response that holds no JSON-RPC reply. */
-export function statusFailure(
-  what: string,
-  { status, statusText, contentType, url, body, location }: Refusal,
-): Failure {
-  const isPage = contentType.includes('html') || /^\s*<(?:!doctype|html)/i.test(body);
+const isPage = ({ contentType, body }: Refusal): boolean =>
+  contentType.includes('html') || /^\s*<(?:!doctype|html)/i.test(body);
+
+function contentOf(refusal: Refusal): string {
+  const { status, contentType, body } = refusal;
   const title = /<title>([^<]*)/i.exec(body)?.[1]?.trim();
-  const carried = isPage
-    ? ` with an HTML page${title ? ` titled "${clip(title, 100)}"` : ''}`
-    : status >= 300
-      ? ''
-      : body
-        ? ` with ${contentType || 'a body'}`
-        : ' with no body';
-  const advice =
-    status >= 300
-      ? location
-        ? `It points to ${clip(location, 300)}, and a ${status} is not followed with the same request. If that is the endpoint, use it directly.`
-        : adviceFor(status)
-      : isPage
-        ? 'This looks like a web page, not an MCP endpoint.'
-        : 'A request needs a JSON-RPC reply.';
-  const evidence: Evidence[] = [['URL', url], ...(body.trim() ? [['Body', clip(body.trim(), 600)] as Evidence] : [])];
-  return Object.assign(
-    new Failure(
-      'http',
-      `The server answered ${what} with HTTP ${status} ${statusText}${carried && `,${carried}`}. ${advice}`.trim(),
-      evidence,
-    ),
-    { status },
-  );
+  if (isPage(refusal)) return title ? `, with an HTML page titled "${clip(title, 100)}"` : ', with an HTML page';
+  if (status >= 300) return '';
+  return body ? `, with ${contentType || 'a body'}` : ', with no body';
+}
+
+function adviceOn(refusal: Refusal): string {
+  const { status, location } = refusal;
+  if (status < 300)
+    return isPage(refusal) ? 'This looks like a web page, not an MCP endpoint.' : 'A request needs a JSON-RPC reply.';
+  if (!location) return adviceFor(status);
+  return `It points to ${clip(location, 300)}, and a ${status} is not followed with the same request. If that is the endpoint, use it directly.`;
+}
+
+/** For a response that holds no JSON-RPC reply. */
+export function statusFailure(what: string, refusal: Refusal): Failure {
+  const { status, statusText, url, body } = refusal;
+  const evidence: Evidence[] = [['URL', url]];
+  if (body.trim()) evidence.push(['Body', clip(body.trim(), 600)]);
+  const message = `The server answered ${what} with HTTP ${status} ${statusText}${contentOf(refusal)}. ${adviceOn(refusal)}`;
+  return Object.assign(new Failure('http', message.trim(), evidence), { status });
 }

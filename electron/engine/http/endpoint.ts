@@ -3,12 +3,12 @@ import { Readable } from 'node:stream';
 import type { Header, HttpTarget } from '../../../shared/servers/settings.ts';
 import type { Authorizer } from '../auth/authorizer.ts';
 import { Failure } from '../failure.ts';
-import { readBody } from './bodies.ts';
+import { MAX_ERROR_BODY_BYTES, readBody } from './bodies.ts';
 import type { Refusal } from './causes.ts';
-import { basicAuthorization, type HttpClient, type HttpRequest, type HttpResponse, overlay } from './http-client.ts';
+import { basicAuthorization, headerIf, overlay } from './headers.ts';
+import type { HttpClient, HttpRequest, HttpResponse } from './http-client.ts';
 
 const MAX_REDIRECTS = 10;
-export const MAX_ERROR_BODY_BYTES = 1_000_000;
 
 const isAuthorization = ([name]: Header): boolean => name.toLowerCase() === 'authorization';
 /** A scheme with nothing after it, left over from a template. */
@@ -42,9 +42,8 @@ export class Endpoint {
     private readonly warn: (text: string) => void,
   ) {
     this.url = new URL(target.url);
-    const login = basicAuthorization(this.url);
     this.custom = overlay(
-      login ? [['Authorization', login]] : [],
+      headerIf('Authorization', basicAuthorization(this.url)),
       target.headers.filter((header) => !(isAuthorization(header) && isEmptyCredential(header))),
     );
   }

@@ -1,21 +1,21 @@
 /** One HTTP exchange at a time, on node:http, so that heads are recorded exactly as they cross. */
 import { setMaxListeners } from 'node:events';
 import http from 'node:http';
-import type { LookupFunction, Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { pipeline, type Readable } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
 import type { HttpPart, Side } from '../../../shared/capture/record.ts';
-import { percentDecode } from '../../../shared/format.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { Header, HttpTarget } from '../../../shared/servers/settings.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
 import { VERSION } from '../version.ts';
 import type { AddressGuard } from './address-guard.ts';
-import { hostnameOf, resolveHost } from './addresses.ts';
+import { hostnameOf, lookupBy, resolveHost, type Resolver } from './addresses.ts';
 import { decoderFor } from './bodies.ts';
 import { networkFailure } from './causes.ts';
 import type { Delivery } from './delivery.ts';
+import { basicAuthorization, headerIf, overlay } from './headers.ts';
 import { contentTypeOf, HeadWriter, pairsOf } from './heads.ts';
 import { proxyFor } from './proxy.ts';
 import { plainAgent, type Route, secureRoute } from './routes.ts';
@@ -46,18 +46,6 @@ export interface HttpResponse {
   contentType: string;
   /** Decompressed, if the server compressed it unasked. */
   body: Readable;
-}
-
-/** Later headers replace earlier ones of the same name, but a name may repeat within one list. */
-export function overlay(base: Header[], over: Header[]): Header[] {
-  const names = new Set(over.map(([name]) => name.toLowerCase()));
-  return [...base.filter(([name]) => !names.has(name.toLowerCase())), ...over];
-}
-
-export function basicAuthorization({ username, password }: URL): string | undefined {
-  return username || password
-    ? `Basic ${Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64')}`
-    : undefined;
 }
 
 const pathOf = (url: URL): string => url.pathname + url.search;
@@ -99,40 +87,23 @@ export class HttpClient {
     const exchange = request.exchange ?? this.recorder.newExchange();
     const proxy = proxyFor(url);
     const isRelayed = proxy !== undefined && url.protocol === 'http:';
-    const proxyLogin = isRelayed ? basicAuthorization(proxy) : undefined;
-    const length: Header[] = body ? [['Content-Length', String(body.length)]] : [];
     const own: Header[] = [
       ['Host', url.host],
       ['User-Agent', `tapline/${VERSION}`],
       ['Connection', 'keep-alive'],
     ];
     const headers = overlay(overlay(own, request.headers), [
-      ...length,
-      ...(proxyLogin ? [['Proxy-Authorization', proxyLogin] as Header] : []),
+      ...headerIf('Content-Length', body && String(body.length)),
+      ...headerIf('Proxy-Authorization', isRelayed ? basicAuthorization(proxy) : undefined),
     ]);
     const path = (isRelayed ? url.origin : '') + pathOf(url);
 
     const shownUrl = this.heads.concealed('', url.origin + pathOf(url));
-    this.record(
-      exchange,
-      'client',
-      'head',
-      this.heads.text(`${method} ${this.heads.concealed('', path)} HTTP/1.1`, headers),
-      {
-        url: shownUrl,
-        of,
-        purpose,
-        optional,
-        proxy: proxy?.host,
-      },
-    );
+    const shownHead = this.heads.text(`${method} ${this.heads.concealed('', path)} HTTP/1.1`, headers);
+    this.record(exchange, 'client', 'head', shownHead, { url: shownUrl, of, purpose, optional, proxy: proxy?.host });
     try {
-      return await this.perform(
-        request,
-        exchange,
-        { path, headers: headers.flat() as unknown as http.OutgoingHttpHeaders },
-        proxy,
-      );
+      const head = { path, headers: headers.flat() as unknown as http.OutgoingHttpHeaders };
+      return await this.perform(request, exchange, head, proxy);
     } catch (error) {
       if (error instanceof Failure && error.stage !== 'cancelled')
         this.record(exchange, 'tapline', 'error', error.message);
@@ -160,18 +131,9 @@ export class HttpClient {
     const checked = await this.guard.admit(url);
     const isSecure = url.protocol === 'https:';
     const peer = proxy && !isSecure ? proxy : url;
-    const lookup: LookupFunction = (hostname, _options, done) => {
-      // A name that did not resolve for its check is not given a second chance to.
-      const found = proxy
-        ? resolveHost(hostname)
-        : checked
-          ? Promise.resolve(checked)
-          : Promise.reject(Object.assign(new Error('not found'), { code: 'ENOTFOUND' }));
-      found.then(
-        (addresses) => done(null, addresses),
-        (error: NodeJS.ErrnoException) => done(error, []),
-      );
-    };
+    // A name that did not resolve for its check is not given a second chance to.
+    const asChecked: Resolver = async () =>
+      checked ?? Promise.reject(Object.assign(new Error('not found'), { code: 'ENOTFOUND' }));
     const route = isSecure ? await this.secureRoute(url, proxy) : { agent: this.plain };
     const { request: start } = isSecure ? await import('node:https') : http;
     const signal = AbortSignal.any([this.closing.signal, ...(request.signal ? [request.signal] : [])]);
@@ -181,7 +143,7 @@ export class HttpClient {
       method,
       host: hostnameOf(peer),
       port: peer.port || (isSecure ? 443 : 80),
-      lookup,
+      lookup: lookupBy(proxy ? resolveHost : asChecked),
       autoSelectFamily: true,
       signal,
     };
@@ -209,23 +171,20 @@ export class HttpClient {
             : networkFailure(error, url, proxy, ms.tls ? '' : chain),
         ),
       );
-      outgoing.on('response', (response) => {
-        const { statusCode: status = 0, statusMessage: statusText = '', rawHeaders, headers } = response;
-        const data = { status, ms: { ...ms, firstByte: since() }, address: response.socket.remoteAddress };
-        this.record(
-          exchange,
-          'server',
-          'head',
-          this.heads.text(`HTTP/${response.httpVersion} ${status} ${statusText}`, pairsOf(rawHeaders)),
-          data,
-        );
-        const decoder = decoderFor(headers);
-        const stream = decoder ? pipeline(response, decoder, () => {}) : response;
-        const contentType = contentTypeOf(headers);
-        resolve({ exchange, url, status, statusText, headers, contentType, body: stream.on('error', () => {}) });
-      });
+      outgoing.on('response', (response) =>
+        resolve(this.received(response, url, exchange, { ...ms, firstByte: since() })),
+      );
       outgoing.end(body);
     });
+  }
+
+  private received(response: http.IncomingMessage, url: URL, exchange: number, ms: JsonObject): HttpResponse {
+    const { statusCode: status = 0, statusMessage: statusText = '', rawHeaders, headers } = response;
+    const head = this.heads.text(`HTTP/${response.httpVersion} ${status} ${statusText}`, pairsOf(rawHeaders));
+    this.record(exchange, 'server', 'head', head, { status, ms, address: response.socket.remoteAddress });
+    const decoder = decoderFor(headers);
+    const body = (decoder ? pipeline(response, decoder, () => {}) : response).on('error', () => {});
+    return { exchange, url, status, statusText, headers, contentType: contentTypeOf(headers), body };
   }
 
   /** The client certificate is a credential, so only the server's own origin is shown it. */

@@ -1,3 +1,4 @@
+/** TLS: the authorities that a server is checked against, and the client's own certificate. */
 import { X509Certificate } from 'node:crypto';
 import fs from 'node:fs';
 import tls from 'node:tls';

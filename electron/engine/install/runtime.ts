@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { bundled } from '../bundled.ts';
+import { AS_NODE, bundled } from '../bundled.ts';
 import { dataFolder, ensureFolder } from '../data-folder.ts';
 import { VERSION } from '../version.ts';
 
@@ -42,6 +42,6 @@ export function ownCommand(): { command: string; script: string; env: Record<str
   return {
     command: lasting(process.execPath),
     script: lasting(bundled('cli.cjs')),
-    env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {},
+    env: { ...AS_NODE },
   };
 }

@@ -51,12 +51,10 @@ function notFound(target: StdioTarget, folders: string[]): Failure {
   }
   const file = path.resolve(cwd, command);
   const found = fs.statSync(file, { throwIfNoEntry: false });
-  const reason = !found
-    ? 'the file was not found (ENOENT)'
-    : found.isDirectory()
-      ? 'it is a folder'
-      : 'the file is not executable (EACCES)';
-  return new Failure('launch', `Could not launch ${file}: ${reason}.${found ? '' : unsplit}`, [folder]);
+  if (!found)
+    return new Failure('launch', `Could not launch ${file}: the file was not found (ENOENT).${unsplit}`, [folder]);
+  const reason = found.isDirectory() ? 'it is a folder' : 'the file is not executable (EACCES)';
+  return new Failure('launch', `Could not launch ${file}: ${reason}.`, [folder]);
 }
 
 /**

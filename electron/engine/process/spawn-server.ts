@@ -22,6 +22,8 @@ export async function spawnServer(plan: LaunchPlan, argv0?: string): Promise<Chi
   }
 }
 
+export const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
+
 export function describeExit({ exitCode, signalCode }: ChildProcess): string {
   return signalCode ? `was killed by ${signalCode}` : `exited with code ${exitCode}`;
 }

@@ -9,6 +9,7 @@ import { type Config, readConfig } from '../../../shared/hosts/read-config.ts';
 import type { StdioTarget } from '../../../shared/servers/settings.ts';
 import { readText } from '../data-folder.ts';
 import { reasonOf, UsageError } from '../failure.ts';
+import { resolveTyped } from '../typed-paths.ts';
 
 function read(file: string): string {
   try {
@@ -35,11 +36,7 @@ export function readEnvFile(file: string): Record<string, string> {
 
 function surroundingsOf(folder: string, given: Record<string, string> = {}): Surroundings {
   const home = os.homedir();
-  const resolve = (typed: string): string =>
-    path.resolve(
-      folder,
-      typed.replace(/^~(?=$|[\\/])/, () => home),
-    );
+  const resolve = (typed: string): string => resolveTyped(folder, typed);
   // A copy would lose Windows' way of finding a name in any case.
   const variables = new Proxy(process.env, { get: (own, name: string) => given[name] ?? own[name] });
   return { variables, home, folder, separator: path.sep, resolve, readText: read, parseEnv };
@@ -63,7 +60,7 @@ function storeFiles(): string[] {
 
 export function findConfigFiles(folder: string): string[] {
   const patterns = [...Object.values(HOSTS).flatMap(({ files }) => files), 'server.json'];
-  const files = patterns.map((file) => surroundingsOf(folder).resolve(file.replace(/^APP/, settingsFolder)));
+  const files = patterns.map((file) => resolveTyped(folder, file.replace(/^APP/, settingsFolder)));
   return [
     ...new Set([...files, ...storeFiles(), ...(process.env.MCP_CATALOG_PATH ? [process.env.MCP_CATALOG_PATH] : [])]),
   ].filter((file) => fs.existsSync(file));

@@ -6,10 +6,7 @@ import type { ServerSettings } from '../../../shared/servers/settings.ts';
 import { dataFolder } from '../data-folder.ts';
 import { demoTarget } from './demo-target.ts';
 import { ManagedServer, type ServerHost } from './managed-server.ts';
-import { loadServers, newServerId, type SavedServer } from './store.ts';
-
-/** Drops what is undefined, so that settings compare equal to their saved form. */
-export const asSaved = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
+import { asSaved, loadServers, newServerId, type SavedServer } from './store.ts';
 
 /** All that the data folder holds of a server. Its settings come first, since they are what lists it. */
 export const filesOfServer = (id: string): string[] =>

@@ -18,7 +18,8 @@ export function suggestWatchPaths(target: Target): string[] {
     .map((word) => path.resolve(target.cwd, word))
     .find((file) => SOURCE.test(path.basename(file)) && fs.existsSync(file));
   const folder = script ? path.dirname(script) : target.cwd;
-  return isTooWide(folder) ? (script ? [script] : []) : [folder];
+  if (!isTooWide(folder)) return [folder];
+  return script ? [script] : [];
 }
 
 const isTooWide = (folder: string): boolean => !path.relative(folder, os.homedir()).startsWith('..');

@@ -54,6 +54,9 @@ const fileOf = (id: string): string => dataFolder('servers', `${id}.json`);
 /** By file, each server as this process last had it. What differs from that is its own change. */
 const known = new Map<string, SavedServer>();
 
+/** Drops what is undefined, so that settings compare equal to their saved form. */
+export const asSaved = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
+
 /** Ids sort by age. */
 export const newServerId = (): string => `${Date.now().toString(36)}${randomBytes(3).toString('hex')}`;
 
@@ -111,7 +114,7 @@ function merged(before: SavedServer, own: SavedServer, stored: SavedServer): Sav
 export function saveServer(server: SavedServer): void {
   const file = fileOf(server.id);
   const before = known.get(file);
-  const own = JSON.parse(JSON.stringify(server)) as SavedServer;
+  const own = asSaved(server);
   updateJson(file, () => ({
     version: FORMAT_VERSION,
     ...(before && fs.existsSync(file) ? merged(before, own, readServer(file)) : own),

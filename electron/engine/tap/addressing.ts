@@ -37,8 +37,8 @@ export class Addressing {
     const path = meant.pathname + meant.search;
     const reached = new URL(address, asked);
     if (reached.origin === asked.origin && this.toServer(reached.pathname + reached.search) === path) return address;
-    const own = path === this.toServer(ENDPOINT) ? ENDPOINT : this.toServer(path) === path ? path : ESCAPE + path;
-    return asked.origin + own + meant.hash;
+    if (path === this.toServer(ENDPOINT)) return asked.origin + ENDPOINT + meant.hash;
+    return asked.origin + (this.toServer(path) === path ? path : ESCAPE + path) + meant.hash;
   }
 
   challengeToHost(challenge: string, asked: URL): string {

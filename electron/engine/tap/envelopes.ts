@@ -1,5 +1,6 @@
 /** Reads just enough of a body to tell whose message it is. */
 import { type Message, parseFrame } from '../../../shared/protocol/message.ts';
+import { lengthOf, startOf } from '../http/bodies.ts';
 
 /** Parsing more than this would hold up the thread, so a larger frame is known by its two ends. */
 const MAX_PARSED_BYTES = 1_000_000;
@@ -7,11 +8,6 @@ const END_BYTES = 4096;
 const ID = /"id"\s*:\s*(-?\d+|"[^"\\]*")/.source;
 const ID_AT_START = new RegExp(`^\\s*\\{(?:\\s*"\\w+"\\s*:\\s*"[^"]*"\\s*,)*\\s*${ID}`);
 const ID_AT_END = new RegExp(`${ID}(?:\\s*,\\s*"\\w+"\\s*:\\s*"[^"]*")*\\s*\\}\\s*$`);
-
-const sizeOf = (chunks: Buffer[]): number => chunks.reduce((sum, { length }) => sum + length, 0);
-
-export const startOf = (chunks: Buffer[], most: number): Buffer =>
-  Buffer.concat(chunks, Math.min(most, sizeOf(chunks)));
 
 function endOf(chunks: Buffer[], most: number): Buffer {
   let size = 0;
@@ -27,17 +23,13 @@ function envelopeOf(chunks: Buffer[]): Message | undefined {
   const kind = /"(result|error|params)"\s*:/.exec(start)?.[1];
   if (kind === 'result' || kind === 'error') return { type: kind, id, body: {} };
   const method = /"method"\s*:\s*"([^"]*)"/.exec(start + end)?.[1];
-  return {
-    type: method === undefined ? 'invalid' : id === undefined ? 'notification' : 'request',
-    id,
-    method,
-    body: {},
-  };
+  if (method === undefined) return { type: 'invalid', id, body: {} };
+  return { type: id === undefined ? 'notification' : 'request', id, method, body: {} };
 }
 
 /** Undefined when the body is not JSON. `text` is left out for a large one. */
 export function messagesIn(chunks: Buffer[]): { messages: Message[]; text?: string } | undefined {
-  if (sizeOf(chunks) > MAX_PARSED_BYTES) {
+  if (lengthOf(chunks) > MAX_PARSED_BYTES) {
     const envelope = envelopeOf(chunks);
     return envelope && { messages: [envelope] };
   }

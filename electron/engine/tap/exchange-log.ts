@@ -7,11 +7,10 @@ import type { Message } from '../../../shared/protocol/message.ts';
 import type { Header } from '../../../shared/servers/settings.ts';
 import type { WireLine } from '../capture/digest.ts';
 import type { Failure } from '../failure.ts';
-import { carriesMessage, type ServerEvent, textOfEvent } from '../http/bodies.ts';
-import { MAX_ERROR_BODY_BYTES } from '../http/endpoint.ts';
+import { carriesMessage, MAX_ERROR_BODY_BYTES, type ServerEvent, startOf, textOfEvent } from '../http/bodies.ts';
 import { contentTypeOf, pairsOf } from '../http/heads.ts';
 import { BodyLog } from './body-log.ts';
-import { messagesIn, startOf } from './envelopes.ts';
+import { messagesIn } from './envelopes.ts';
 import type { HttpLog } from './http-log.ts';
 import { type Lane, opensConnection } from './lane.ts';
 
@@ -208,11 +207,7 @@ export class ExchangeLog {
     if (messages && (status < 300 || messages[0]!.type === 'error')) this.recordFrame(chunks, messages, t);
     else this.writeBody(t, 'server', chunks);
     if (cut?.by === 'tap') return;
-    const fault = flaw
-      ? `The response ${flaw}. It was passed on, but is not all recorded.`
-      : cut?.by === 'server'
-        ? (cut.failure?.message ?? 'The connection was dropped in the middle of the response.')
-        : undefined;
+    const fault = this.faultOf(flaw);
     if (fault) this.writePart(t, 'tapline', 'error', fault);
     if (this.request.method === 'GET') lane.isListening = false;
     for (const { type, id, method } of this.messages)
@@ -223,6 +218,12 @@ export class ExchangeLog {
     log.lanes.forget(lane.postPath ?? this.request.headers['mcp-session-id']);
     const isHosts = endsSession || cut?.by === 'host';
     log.disconnect(lane, t, isHosts ? 'The host ended the session.' : 'The server dropped its event stream.', !isHosts);
+  }
+
+  private faultOf(flaw: string | undefined): string | undefined {
+    if (flaw) return `The response ${flaw}. It was passed on, but is not all recorded.`;
+    if (this.cut?.by !== 'server') return undefined;
+    return this.cut.failure?.message ?? 'The connection was dropped in the middle of the response.';
   }
 
   private recordUnanswered(id: string | undefined, method: string, fault: string | undefined, t: number): void {

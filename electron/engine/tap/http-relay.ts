@@ -6,8 +6,8 @@ import type { Header } from '../../../shared/servers/settings.ts';
 import type { Gate } from '../breakpoints/gate.ts';
 import { HttpWire, type TapSessions } from '../breakpoints/http-wire.ts';
 import type { Valve } from '../breakpoints/valve.ts';
+import { overlay, POST_HEADERS } from '../http/headers.ts';
 import { contentTypeOf, pairsOf } from '../http/heads.ts';
-import { overlay } from '../http/http-client.ts';
 import type { Addressing } from './addressing.ts';
 import { ExchangeLog } from './exchange-log.ts';
 import type { HttpLog } from './http-log.ts';
@@ -116,12 +116,8 @@ export class Relay {
   /** A reply to a request of the server's, with the session and the credentials of the stream that it came on. */
   private post(body: Buffer): void {
     const kept = this.headers.filter(([name]) => !/^(?:mcp-(?:method|name|param)|last-event-id)/i.test(name));
-    const types: Header[] = [
-      ['Content-Type', 'application/json'],
-      ['Accept', 'application/json, text/event-stream'],
-    ];
     this.tap.upstream
-      .send('POST', this.postPath ?? this.path, sizedFor(body, overlay(kept, types)))
+      .send('POST', this.postPath ?? this.path, sizedFor(body, overlay(kept, POST_HEADERS)))
       .on('response', (answer) => answer.on('error', () => {}).resume())
       .on('error', () => {})
       .end(body);

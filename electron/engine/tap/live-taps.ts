@@ -1,14 +1,13 @@
 /** The taps that are running, wherever they were started, and the captures that other processes leave. */
-import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import type { GateEntry } from '../../../shared/api/breakpoints.ts';
 import { type TapEntry, tapLabel } from '../../../shared/api/taps.ts';
-import { CAPTURE_EXTENSION } from '../../../shared/capture/record.ts';
 import { asObject, asString } from '../../../shared/json/value.ts';
 import { linesOf, RemoteGate } from '../breakpoints/link.ts';
+import { watchCaptures, watchDataFolder } from '../capture/folder-watch.ts';
 import type { CaptureLibrary } from '../capture/library.ts';
-import { dataFolder, ensureFolder, filesIn, readJson } from '../data-folder.ts';
+import { dataFolder, filesIn, readJson } from '../data-folder.ts';
 import { noteOf, removeBeacon, socketOf } from './beacon.ts';
 import type { HttpTap } from './http-tap.ts';
 
@@ -30,21 +29,23 @@ function readNote(id: string): { entry: TapEntry; token?: string } | undefined {
   }
 }
 
-/** A new file is listed once it has had a moment to get its header. */
-const SETTLE_MS = 50;
-
 export class LiveTaps {
   private readonly sockets = new Map<string, net.Socket>();
   private readonly live = new Map<string, TapEntry>();
   /** By capture. */
   private readonly own = new Map<string | undefined, HttpTap>();
   private readonly remotes = new Map<TapEntry, RemoteGate>();
-  private readonly watchers: fs.FSWatcher[] = [];
-  private readonly unsettled = new Set<string>();
+  private readonly watches = [
+    watchCaptures('comes or goes', (file) => this.list(file)),
+    watchDataFolder('taps', () => this.findTaps()),
+  ];
 
   constructor(readonly host: TapHost) {
-    this.watch('captures', (event, file) => event === 'rename' && this.noticeCapture(file));
-    this.watch('taps', () => this.findTaps());
+    try {
+      this.findTaps();
+    } catch {
+      // The app still opens with a data folder that cannot be read.
+    }
   }
 
   get entries(): TapEntry[] {
@@ -81,28 +82,9 @@ export class LiveTaps {
   }
 
   async close(): Promise<void> {
-    for (const watcher of this.watchers) watcher.close();
+    for (const stop of this.watches) stop();
     await Promise.all([...this.own.keys()].map((capture) => this.stop(capture)));
     for (const socket of this.sockets.values()) socket.removeAllListeners('close').destroy();
-  }
-
-  private watch(name: string, listener: (event: string, file: string) => void): void {
-    try {
-      const folder = ensureFolder(dataFolder(name));
-      const watcher = fs.watch(folder, { persistent: false }, (event, file) =>
-        listener(event, path.join(folder, file ?? '')),
-      );
-      this.watchers.push(watcher.on('error', () => {}));
-      listener('start', folder);
-    } catch {
-      // The app still opens with a data folder that cannot be written or watched.
-    }
-  }
-
-  private noticeCapture(file: string): void {
-    if (!file.endsWith(CAPTURE_EXTENSION) || this.unsettled.has(file)) return;
-    this.unsettled.add(file);
-    setTimeout(() => this.unsettled.delete(file) && this.list(file), SETTLE_MS).unref();
   }
 
   private list(capture: string): void {

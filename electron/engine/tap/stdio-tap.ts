@@ -12,8 +12,8 @@ import { type Gate, OpenCalls } from '../breakpoints/gate.ts';
 import { Valve } from '../breakpoints/valve.ts';
 import { Failure } from '../failure.ts';
 import { type LaunchPlan, planLaunch } from '../process/launch-plan.ts';
-import { trackTree } from '../process/process-tree.ts';
-import { spawnServer } from '../process/spawn-server.ts';
+import { type ProcessTree, trackTree } from '../process/process-tree.ts';
+import { isRunning, spawnServer } from '../process/spawn-server.ts';
 import { within } from '../waiting.ts';
 import type { Recording } from './recording.ts';
 import { StdioLog } from './stdio-log.ts';
@@ -86,6 +86,20 @@ function forward(child: ChildProcessWithoutNullStreams, stdin: Writable, { toSer
   toHost.on('end', () => void flushed(process.stdout).then(() => closeOwn(1)));
 }
 
+function forwardSignals(child: ChildProcess, tree: ProcessTree, forwarded: (signal: NodeJS.Signals) => void): void {
+  for (const signal of SIGNALS) {
+    process.on(signal, () => {
+      if (isRunning(child)) child.kill(signal);
+      else if (ENDING.test(signal))
+        void tree.survey().then(
+          () => tree.signal('SIGTERM'),
+          () => {},
+        );
+      forwarded(signal);
+    });
+  }
+}
+
 /** What the server wrote last is read whether or not the host keeps up, so that none of it is cut off. */
 function takeLastOutput(stdout: Readable, stderr: Readable): void {
   for (const [name, output] of [
@@ -119,24 +133,15 @@ export async function tapStdio(target: StdioTarget, recording: Recording): Promi
   const stdin = takeStdin(child);
   const outputEnded = closed(child.stdout);
   const drained = Promise.all([outputEnded, closed(child.stderr)]);
-  const isRunning = (): boolean => child.exitCode === null && child.signalCode === null;
-  const tree = trackTree(child.pid!, stdin, isRunning);
+  const tree = trackTree(child.pid!, stdin, () => isRunning(child));
   const toldToEnd = Promise.race(
     SIGNALS.filter((signal) => ENDING.test(signal)).map((signal) => once(process, signal)),
   );
-  for (const signal of SIGNALS) {
-    process.on(signal, () => {
-      if (isRunning()) child.kill(signal);
-      else if (ENDING.test(signal))
-        void tree.survey().then(
-          () => tree.signal('SIGTERM'),
-          () => {},
-        );
-      log.hostSignalled(signal);
-      // The next one may be SIGKILL.
-      recording.tape.catchUp();
-    });
-  }
+  forwardSignals(child, tree, (signal) => {
+    log.hostSignalled(signal);
+    // The next one may be SIGKILL.
+    recording.tape.catchUp();
+  });
   const wire = log.wire(() => {
     for (const valve of [valves.toServer, valves.toHost]) valve.shut();
     stdin.end();

@@ -1,12 +1,11 @@
 /** The way from the HTTP tap to its server: the same trust and the same proxy as Tapline's own requests. */
 import http from 'node:http';
-import type { LookupFunction } from 'node:net';
 import { type Header, headerProblem, type HttpTarget } from '../../../shared/servers/settings.ts';
 import { type Failure, UsageError } from '../failure.ts';
-import { hostnameOf, resolveHost } from '../http/addresses.ts';
+import { hostnameOf, lookupBy, resolveHost } from '../http/addresses.ts';
 import { networkFailure } from '../http/causes.ts';
+import { basicAuthorization, headerIf, overlay } from '../http/headers.ts';
 import { pairsOf } from '../http/heads.ts';
-import { basicAuthorization, overlay } from '../http/http-client.ts';
 import { proxyFor } from '../http/proxy.ts';
 import { plainAgent, secureRoute } from '../http/routes.ts';
 
@@ -19,14 +18,6 @@ export interface Upstream {
   close(): void;
 }
 
-const lookup: LookupFunction = (hostname, _options, done) =>
-  void resolveHost(hostname).then(
-    (addresses) => done(null, addresses),
-    (error: NodeJS.ErrnoException) => done(error, []),
-  );
-
-const headerIf = (name: string, value: string | undefined): Header[] => (value ? [[name, value]] : []);
-
 export async function openUpstream(target: HttpTarget): Promise<Upstream> {
   const problem = target.headers.map(headerProblem).find(Boolean);
   if (problem) throw new UsageError(problem);
@@ -37,7 +28,13 @@ export async function openUpstream(target: HttpTarget): Promise<Upstream> {
   const route = isSecure ? await secureRoute(url, target.tls, proxy) : { agent: plainAgent() };
   const { request: start } = isSecure ? await import('node:https') : http;
   const peer = { host: hostnameOf(relay ?? url), port: (relay ?? url).port || (isSecure ? 443 : 80) };
-  const options = { ...route, ...peer, lookup, autoSelectFamily: true, maxHeaderSize: 1_000_000 };
+  const options = {
+    ...route,
+    ...peer,
+    lookup: lookupBy(resolveHost),
+    autoSelectFamily: true,
+    maxHeaderSize: 1_000_000,
+  };
   const logins = [
     ...headerIf('Authorization', basicAuthorization(url)),
     ...headerIf('Proxy-Authorization', relay && basicAuthorization(relay)),

@@ -4,9 +4,18 @@ import { MAX_FRAME_BYTES } from '../../../shared/limits.ts';
 import { parseFrame } from '../../../shared/protocol/message.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import { Failure } from '../failure.ts';
-import { type Body, carriesMessage, readBody, readEvents, type ServerEvent, textOfEvent } from '../http/bodies.ts';
+import {
+  type Body,
+  carriesMessage,
+  MAX_ERROR_BODY_BYTES,
+  readBody,
+  readEvents,
+  type ServerEvent,
+  startOf,
+  textOfEvent,
+} from '../http/bodies.ts';
 import { statusFailure } from '../http/causes.ts';
-import { type Endpoint, MAX_ERROR_BODY_BYTES } from '../http/endpoint.ts';
+import type { Endpoint } from '../http/endpoint.ts';
 import type { HttpResponse } from '../http/http-client.ts';
 import type { TransportListener } from './transport.ts';
 
@@ -74,8 +83,7 @@ export class HttpReplies {
   private async readWhole(response: HttpResponse, stream: Stream): Promise<Failure> {
     const isSuccess = response.status < 300;
     const { chunks, ending } = await readBody(response.body, isSuccess ? MAX_FRAME_BYTES : MAX_ERROR_BODY_BYTES);
-    const size = chunks.reduce((sum, { length }) => sum + length, 0);
-    const start = Buffer.concat(chunks, Math.min(size, MAX_ERROR_BODY_BYTES));
+    const start = startOf(chunks, MAX_ERROR_BODY_BYTES);
     const isMessage = isSuccess
       ? ending !== 'too large' && /^\s*[{[]/.test(start.toString('utf8', 0, 100))
       : parseFrame(start.toString())?.messages[0]?.type === 'error';

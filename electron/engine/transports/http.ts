@@ -15,17 +15,13 @@ import { AddressGuard } from '../http/address-guard.ts';
 import { statusFailure } from '../http/causes.ts';
 import { Delivery } from '../http/delivery.ts';
 import { Endpoint, headerWarnings } from '../http/endpoint.ts';
+import { headerIf, POST_HEADERS } from '../http/headers.ts';
 import { HttpClient, type HttpRequest, type HttpResponse } from '../http/http-client.ts';
 import { within } from '../waiting.ts';
 import { HttpReplies, isEventStream, type Stream } from './http-replies.ts';
 import { HttpStreams, STREAM_HEADERS } from './http-streams.ts';
 import { isSessionLost } from './session-loss.ts';
 import type { OnLost, Transport, TransportListener } from './transport.ts';
-
-const POST_HEADERS: Header[] = [
-  ['Content-Type', 'application/json'],
-  ['Accept', 'application/json, text/event-stream'],
-];
 
 /** Some servers send no head for their stream until its first event. */
 const STREAM_HEAD_WAIT_MS = 300;
@@ -43,7 +39,7 @@ export class HttpTransport implements Transport {
   /** Where HTTP+SSE takes its messages. */
   private postUrl: URL | undefined;
   /** Requests wait for `initialized` to be taken and the server's stream to open, or they could overtake both. */
-  private gate: Promise<unknown> = Promise.resolve();
+  private sessionReady: Promise<unknown> = Promise.resolve();
   private sessionStream = new AbortController();
   private closed: Promise<void> | undefined;
 
@@ -123,7 +119,7 @@ export class HttpTransport implements Transport {
       signal: delivery.abort.signal,
       delivery,
     };
-    const done = this.gate
+    const done = this.sessionReady
       .then(() => this.post(request, stream))
       .catch(asFailure)
       .then((failure) => this.conclude(stream, failure, onLost));
@@ -131,7 +127,7 @@ export class HttpTransport implements Transport {
     this.notices.add(done);
     void done.then(() => this.notices.delete(done));
     if (message?.method === 'notifications/initialized')
-      this.gate = within(FAREWELL_MS, done).then(() => this.postUrl ?? this.openSessionStream());
+      this.sessionReady = within(FAREWELL_MS, done).then(() => this.postUrl ?? this.openSessionStream());
   }
 
   withdraw(id: string): 'unsent' | 'closed' | undefined {
@@ -187,7 +183,7 @@ export class HttpTransport implements Transport {
   }
 
   private versionHeader(): Header[] {
-    return this.version ? [['MCP-Protocol-Version', this.version]] : [];
+    return headerIf('MCP-Protocol-Version', this.version);
   }
 
   private forgetSession(): void {
@@ -256,18 +252,9 @@ export class HttpTransport implements Transport {
     const farewell = async (): Promise<void> => {
       await Promise.all(this.notices);
       if (!requested || !endpoint.sessionId) return;
-      await endpoint.refusalOf(
-        await endpoint.send(
-          {
-            url: endpoint.url,
-            method: 'DELETE',
-            headers: this.versionHeader(),
-            purpose: 'ending the session',
-            optional: true,
-          },
-          false,
-        ),
-      );
+      const request = { url: endpoint.url, method: 'DELETE', headers: this.versionHeader() };
+      const response = await endpoint.send({ ...request, purpose: 'ending the session', optional: true }, false);
+      await endpoint.refusalOf(response);
     };
     this.closing.abort();
     await within(

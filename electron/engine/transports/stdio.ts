@@ -10,7 +10,7 @@ import { Failure } from '../failure.ts';
 import { planLaunch } from '../process/launch-plan.ts';
 import { describeLaunch, launchWarnings, startUpEvidence } from '../process/launch-report.ts';
 import { endsWithin, type ProcessTree, trackTree } from '../process/process-tree.ts';
-import { describeExit, spawnServer } from '../process/spawn-server.ts';
+import { describeExit, isRunning, spawnServer } from '../process/spawn-server.ts';
 import { within } from '../waiting.ts';
 import { readFairly } from './fair-reading.ts';
 import { pipeReader, RecentOutput } from './pipes.ts';
@@ -78,7 +78,7 @@ export class StdioTransport implements Transport {
     private readonly explainStartUp: (stderr: string) => Evidence[],
   ) {
     this.kept = new RecentOutput(recorder.masker);
-    this.tree = trackTree(child.pid!, child.stdin, () => this.isRunning);
+    this.tree = trackTree(child.pid!, child.stdin, () => isRunning(this.child));
     this.exited = new Promise((resolve) => child.once('exit', resolve));
     // A write to a server that has died fails, and its exit says why.
     child.stdin.on('error', () => {});
@@ -118,16 +118,12 @@ export class StdioTransport implements Transport {
   }
 
   close(reason: string): Promise<void> {
-    if (this.isRunning && !this.ending) {
+    if (isRunning(this.child) && !this.ending) {
       this.requested = true;
       this.recorder.event(this.conn, 'close', `${reason} Tapline closed the server's stdin.`);
       void this.endTree();
     }
     return this.finished;
-  }
-
-  private get isRunning(): boolean {
-    return this.child.exitCode === null && this.child.signalCode === null;
   }
 
   private exitsWithin(ms: number): Promise<unknown> {
@@ -154,7 +150,7 @@ export class StdioTransport implements Transport {
 
   private async stopIfOnlyStdoutClosed(): Promise<void> {
     await this.exitsWithin(GRACE_MS);
-    if (!this.isRunning || this.ending) return;
+    if (!isRunning(this.child) || this.ending) return;
     this.closedStdout = true;
     await this.endTree();
   }
@@ -169,8 +165,8 @@ export class StdioTransport implements Transport {
     await tree.survey();
     this.child.stdin.end();
     await this.exitsWithin(EOF_GRACE_MS);
-    if (await endsWithin(tree, this.isRunning ? 0 : GRACE_MS / 5)) return;
-    const cause = this.isRunning
+    if (await endsWithin(tree, isRunning(this.child) ? 0 : GRACE_MS / 5)) return;
+    const cause = isRunning(this.child)
       ? `The server still ran ${formatDuration(EOF_GRACE_MS)} after its stdin closed`
       : 'The server left other processes running';
     recorder.event(conn, 'signal', `${cause}, so Tapline sent SIGTERM.`, { signal: 'SIGTERM' });

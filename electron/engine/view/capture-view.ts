@@ -138,15 +138,7 @@ export class CaptureView implements CaptureQueries {
       const notes: Note[] = [{ severity: 'info', title: heading!, text: '', evidence: [] }];
       return { row: describeRow(reader, row), notes, parts: [part], partCount };
     }
-    const parts =
-      kind === 'request'
-        ? ['Request', 'Reply'].slice(0, partCount).map((role, index) => this.part(rows.entryOf(row, index), role))
-        : [
-            this.part(
-              rows.entryOf(row, nth < 0 ? partCount : nth),
-              kind === 'event' || kind === 'noise' || kind === 'stderr' ? 'Text' : 'Message',
-            ),
-          ];
+    const parts = this.partsOf(row, nth);
     const isRequest = kind === 'request' && rows.sideOf(row) === 'client';
     const params = isRequest ? reader.message(first).get('params') : undefined;
     const request = isRequest
@@ -290,6 +282,17 @@ export class CaptureView implements CaptureQueries {
     // A small capture is searched at once, so its list never flickers through an empty state.
     this.filter.advance();
     return this.filter;
+  }
+
+  /** A negative `nth` is the last. */
+  private partsOf(row: number, nth: number): Part[] {
+    const { rows } = this.reader.timeline;
+    const count = rows.entryCount.get(row);
+    const kind = rows.kindOf(row);
+    if (kind === 'request')
+      return ['Request', 'Reply'].slice(0, count).map((role, index) => this.part(rows.entryOf(row, index), role));
+    const isText = kind === 'event' || kind === 'noise' || kind === 'stderr';
+    return [this.part(rows.entryOf(row, nth < 0 ? count : nth), isText ? 'Text' : 'Message')];
   }
 
   private part(entry: number, role: string): Part {

@@ -45,13 +45,9 @@ export function httpDetailOf(
       rows.kindOf(owner) !== 'http' &&
       (rows.first.get(owner) === entry || rows.last.get(owner) === entry || rows.kindOf(owner) === 'progress');
     if (isFrame) {
-      if (entry !== own[0])
-        detail.moments.push([
-          rows.kindOf(owner) === 'request' && rows.first.get(owner) !== entry
-            ? 'Reply'
-            : rows.methodOf(owner) || 'Event',
-          entries.time.get(entry) - began,
-        ]);
+      const isReply = rows.kindOf(owner) === 'request' && rows.first.get(owner) !== entry;
+      const label = isReply ? 'Reply' : rows.methodOf(owner) || 'Event';
+      if (entry !== own[0]) detail.moments.push([label, entries.time.get(entry) - began]);
       continue;
     }
     const { record, text } = reader.load(entry);

@@ -133,6 +133,7 @@ export class OpenViews {
     if (!open.checking) this.checkAfter(CHECK_PAUSE_MS, path, open);
 
     const { count } = open.view.reader.timeline.entries;
-    open.pacer.changed(hasMore ? 'more' : count - open.toldEntries > FLOOD_ENTRIES ? 'flood' : 'little');
+    const amount = count - open.toldEntries > FLOOD_ENTRIES ? 'flood' : 'little';
+    open.pacer.changed(hasMore ? 'more' : amount);
   }
 }
