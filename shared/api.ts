@@ -2,8 +2,11 @@
 import type { AgentCommands } from './api/agent.ts';
 import type { McpAppCommands } from './api/apps.ts';
 import type { BreakpointCommands } from './api/breakpoints.ts';
+import type { CallCommands } from './api/calls.ts';
+import type { CheckCommands } from './api/check.ts';
 import type { DocumentCommands } from './api/documents.ts';
 import type { HostTapCommands } from './api/host-taps.ts';
+import type { HostCommands } from './api/hosts.ts';
 import type { LoadCommands } from './api/load.ts';
 import type { MockCommands, MockEntry } from './api/mocks.ts';
 import type { ProbeCommands } from './api/probe.ts';
@@ -12,17 +15,16 @@ import type { TapCommands, TapEntry } from './api/taps.ts';
 import type { TransferCommands } from './api/transfer.ts';
 import type { Work } from './api/work.ts';
 import type { CaptureQueries } from './capture/view.ts';
-import type { Difference } from './compare/json-diff.ts';
-import type { Export, ExportFormat } from './hosts/write-config.ts';
 import type { Ask, AskAnswer } from './protocol/asks.ts';
-import type { Counts, Group, Outcome, Silence } from './rules/findings.ts';
-import type { Level } from './rules/rule.ts';
-import type { Violation } from './schema/validate.ts';
-import type { SavedCall } from './servers/saved-calls.ts';
+import type { Silence } from './rules/findings.ts';
+import type { Verdict } from './schema/validate.ts';
 import type { ServerSettings, Target } from './servers/settings.ts';
 import type { CommandId, DesktopCommandId } from './shortcuts.ts';
-import type { ApiFormat } from './targets/export.ts';
-import type { TargetId } from './targets/ids.ts';
+
+export type { RunPlace, Run, SavedCallEntry, SavedCalls, CallCommands } from './api/calls.ts';
+export type { ConfigSource, ConfigPreview, HostCommands } from './api/hosts.ts';
+export type { CheckSummary, ToolCheck, CheckCommands } from './api/check.ts';
+export type { Verdict } from './schema/validate.ts';
 
 export type ServerState = 'stopped' | 'starting' | 'ready' | 'stopping' | 'failed';
 
@@ -145,55 +147,6 @@ export interface ServerSource {
   file?: string;
 }
 
-export interface RunPlace {
-  capture: string;
-  t: number;
-}
-
-/** One call of a tool. Its arguments and its result are in its capture. */
-export interface Run extends RunPlace {
-  at: number;
-  ms: number;
-  status: 'ok' | 'error' | 'tool error' | 'cancelled' | 'no reply';
-  /** The same for every run with the same arguments. */
-  key: string;
-  preview: string;
-}
-
-export interface SavedCallEntry extends SavedCall {
-  key: string;
-  isReadOnly: boolean;
-  isRunning: boolean;
-  /** The user lets it be run again automatically, though it is not read-only. */
-  isAllowed: boolean;
-  /** Its last two, newest first. */
-  runs: Run[];
-}
-
-export interface SavedCalls {
-  file: string;
-  calls: SavedCallEntry[];
-  problems: string[];
-}
-
-export interface Verdict {
-  violations: Violation[];
-  /** Why nothing is known. */
-  unchecked?: string;
-  isLate?: boolean;
-}
-
-export type ConfigSource = { file: string } | { text: string };
-
-export interface ConfigPreview {
-  file?: string;
-  host: string;
-  entries: { name: string; target?: Target; problem?: string }[];
-  /** The names in a .env file. */
-  variables?: string[];
-  problem?: string;
-}
-
 export interface AppCommands {
   state(): AppState;
   takeRequest(): { select?: Selection; error?: string };
@@ -244,58 +197,6 @@ export interface SessionCommands {
   setSubscribed(id: string, uri: string, isOn: boolean): void;
   answerAsk(id: string, ask: number, answer: AskAnswer): void;
   changeLogin(id: string, action: 'refresh' | 'expire' | 'forget'): void;
-}
-
-export interface CallCommands {
-  loadDrafts(id: string): Record<string, string>;
-  saveDraft(id: string, name: string, draft: string): void;
-  /** JSON text with placeholders where the server's secrets were. */
-  mask(id: string, json: string): string;
-  /** Newest first. */
-  history(id: string, tool: string): Run[];
-  compareRuns(before: RunPlace, after: RunPlace): Difference[];
-  savedCalls(id: string): SavedCalls;
-  saveCall(id: string, call: SavedCall, file: string): void;
-  removeCall(id: string, name: string): void;
-  allowCall(id: string, key: string, isAllowed: boolean): void;
-  runSavedCalls(id: string): void;
-}
-
-export interface HostCommands {
-  findConfigs(): ConfigPreview[];
-  readConfig(source: ConfigSource): ConfigPreview;
-  /** Saves them unapproved, and starts nothing. Returns their ids. */
-  importServers(source: ConfigSource, names: string[]): string[];
-  importVariables(source: ConfigSource, id: string): void;
-  exportServer(id: string, format: ExportFormat, isSse: boolean): Export;
-}
-
-export interface CheckSummary {
-  /** False while records are still being checked. */
-  isDone: boolean;
-  /** The share of the records that had been checked when the user cancelled. */
-  stoppedAt?: number;
-  /** Without the findings that hold for some targets only. */
-  counts: Counts;
-  /** Each with its first findings. */
-  groups: (Group & { total: number })[];
-  tools: { name: string; tokens: number; worst?: Level; outcomes?: Outcome[] }[];
-}
-
-export interface ToolCheck {
-  groups: Group[];
-  original?: string;
-  asSeen?: string;
-}
-
-export interface CheckCommands {
-  check(path: string, against: string | null): CheckSummary;
-  /** With a target, why it alters or rejects the tool. With none, the findings that hold everywhere. */
-  checkTool(path: string, tool: string, target: TargetId | null): ToolCheck;
-  /** Checks the remaining records as work that can be followed and cancelled. */
-  finishCheck(path: string): void;
-  exportTools(path: string, format: ApiFormat): string;
-  setSilenced(id: string, silenced: Silence[]): void;
 }
 
 export type Commands = AppCommands &

@@ -1,7 +1,8 @@
 import type { Usage } from '../agent/conversation.ts';
 import type { ModelSettings } from '../agent/settings.ts';
-import type { RunPlace, Verdict } from '../api.ts';
 import type { SampledReply } from '../protocol/asks.ts';
+import type { Verdict } from '../schema/validate.ts';
+import type { RunPlace } from './calls.ts';
 
 /** A key goes to the engine, and never comes back. */
 export interface ModelState {

@@ -3,6 +3,8 @@ import { COMPARISONS, hasName, parseFilter, type Term, wordsOfFilter } from '../
 import { spellingsOf } from '../json/spellings.ts';
 import type { Message } from '../protocol/message.ts';
 
+export { isReply } from '../protocol/message.ts';
+
 export type Sender = 'client' | 'server';
 
 export interface FrameFacts {
@@ -16,8 +18,6 @@ export interface FrameFacts {
 }
 
 export type FrameTest = (frame: FrameFacts) => boolean;
-
-export const isReply = ({ type }: Message): boolean => type === 'result' || type === 'error';
 
 const STATES: Record<string, (message: Message) => boolean> = {
   frame: () => true,

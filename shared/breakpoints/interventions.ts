@@ -6,7 +6,7 @@ import { type Connection, keyOf, opposite } from '../capture/pairing.ts';
 import type { CaptureRecord, Side } from '../capture/record.ts';
 import { NONE, type RowTable, type Status } from '../capture/tables.ts';
 import { asObject, asString } from '../json/value.ts';
-import type { Message } from '../protocol/message.ts';
+import { type Message, subjectOf } from '../protocol/message.ts';
 
 /** A `breakpoint` event's `action`, with the label of its row. */
 export const ACTIONS = {
@@ -98,7 +98,7 @@ export class Interventions {
   /** The server's reply is to the edited request, so that one becomes the row's. */
   replaceRequest({ row }: Intervention, entry: number, { method, body }: Message): void {
     const { rows } = this;
-    const subject = asString(body.name) ?? asString(body.uri);
+    const subject = subjectOf(body);
     if (rows.last.get(row) === rows.first.get(row)) rows.last.set(row, entry);
     rows.first.set(row, entry);
     rows.entries.row.set(entry, row);

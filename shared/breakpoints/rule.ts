@@ -1,8 +1,8 @@
 /** Which frames a rule strikes: those that its filter matches and that its effect can work on. */
 import type { Effect, RuleSpec } from '../api/breakpoints.ts';
 import type { Term } from '../capture/filter.ts';
-import type { Message } from '../protocol/message.ts';
-import { type FrameFacts, type FrameTest, isReply, termsOf, testOf } from './frame-filter.ts';
+import { isReply, type Message } from '../protocol/message.ts';
+import { type FrameFacts, type FrameTest, termsOf, testOf } from './frame-filter.ts';
 
 const NEEDS: Partial<Record<Effect['kind'], string>> = {
   cut: 'Only a reply can be cut short',

@@ -2,7 +2,7 @@
 import { asObject, asString, type JsonObject } from '../json/value.ts';
 import { createdTask, isFinished, isLaterRound } from '../protocol/calls.ts';
 import { isPassingStatus } from '../protocol/http-status.ts';
-import type { Message } from '../protocol/message.ts';
+import { type Message, subjectOf } from '../protocol/message.ts';
 import { META } from '../protocol/revisions.ts';
 import type { CaptureRecord } from './record.ts';
 import type { RowTable, Status } from './tables.ts';
@@ -38,7 +38,7 @@ export class FollowUps {
     if (taskId !== undefined) return this.rowsByTask.get(`${conn} ${taskId}`);
     if (from !== 'client' || !isLaterRound(body)) return undefined;
     const { rows } = this;
-    const subject = rows.subjects.numberOf(asString(body.name) ?? asString(body.uri));
+    const subject = rows.subjects.numberOf(subjectOf(body));
     for (const [row, call] of this.open) {
       if (call.conn !== conn || !call.awaits || call.awaits.requestState !== body.requestState) continue;
       if (rows.methodOf(row) !== method || rows.subject.get(row) !== subject) continue;

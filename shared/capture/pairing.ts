@@ -1,5 +1,5 @@
 /** What is still open on one connection of a capture. */
-import type { Side } from './record.ts';
+import type { CaptureRecord, Side } from './record.ts';
 
 export type Key = string | number;
 
@@ -9,7 +9,7 @@ export interface OpenRequest {
   progressRow: number;
 }
 
-interface Exchange {
+export interface Exchange {
   row: number;
   /** The key of the request that it carries. */
   requestKey?: Key;
@@ -29,6 +29,14 @@ export class Connection {
   complaint?: number;
 
   constructor(readonly number: number) {}
+}
+
+/** A record, or one message of it, that has its entry and is yet to get its row. */
+export interface Arrival {
+  record: CaptureRecord;
+  entry: number;
+  size: number;
+  connection: Connection;
 }
 
 export const opposite = (side: Side): Side => (side === 'client' ? 'server' : 'client');

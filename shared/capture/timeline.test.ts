@@ -152,3 +152,16 @@ test('what a server logs about the probe is one row under it, and its own logs s
     'stderr 1',
   ]);
 });
+
+test.each([
+  ['a refused connection', { from: 'tapline', part: 'error' }, 'no reply'],
+  ['status 401', { from: 'server', part: 'head', data: { status: 401 } }, 'no reply'],
+  ['status 400', { from: 'server', part: 'head', data: { status: 400 } }, 'declined'],
+] as const)('a probe over HTTP is declined only by an answer about the era: %s', (_, response, status) => {
+  const { rows } = index([
+    { ...frame('client', '"id":1,"method":"server/discover"'), exchange: 1 },
+    { kind: 'http', exchange: 1, ...response },
+    { event: 'unanswered', data: { id: '1' } },
+  ]);
+  expect(rows.statusOf(0)).toBe(status);
+});

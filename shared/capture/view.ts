@@ -1,11 +1,11 @@
-import type { Difference } from '../compare/json-diff.ts';
 /** What a front can ask of a capture. Every answer is small, whatever the capture's size. */
+import type { Difference } from '../compare/json-diff.ts';
 import type { JsonNode, JsonPage } from '../json/tree.ts';
 import type { CatalogItem, ListName } from '../protocol/catalog.ts';
 import type { Identity } from '../protocol/identity.ts';
+import type { Phase } from './phases.ts';
 import type { ProblemId, Severity } from './problems.ts';
 import type { CaptureHeader, Evidence, RecordKind, Side } from './record.ts';
-import type { Phase } from './session.ts';
 import type { Stats, StatsOrder } from './stats.ts';
 import type { Summary } from './summary.ts';
 import type { RowKind, Status } from './tables.ts';

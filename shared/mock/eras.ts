@@ -1,17 +1,13 @@
 /** Turns what a server said in one era into what it would say in the other. */
 import { JsonSpan } from '../json/span.ts';
-import { asObject } from '../json/value.ts';
 import { missingModernFields } from '../protocol/calls.ts';
-import { type Era, INVALID_PARAMS, META } from '../protocol/revisions.ts';
+import { type Era, INVALID_PARAMS, LEGACY_RESOURCE_NOT_FOUND, META } from '../protocol/revisions.ts';
 import { withChanged, withoutMeta, withValue } from './edit.ts';
 
-const LEGACY_RESOURCE_NOT_FOUND = '-32002';
+export { eraOf } from '../protocol/revisions.ts';
 
 /** Nothing may be cached, or a client would not come back for the next answer of a sequence. */
 const MODERN_FIELDS: Record<string, string> = { resultType: '"complete"', ttlMs: '0', cacheScope: '"private"' };
-
-export const eraOf = (params: unknown): Era =>
-  META.protocolVersion in asObject(asObject(params)._meta) ? 'modern' : 'legacy';
 
 function withTools(result: string, change: (tool: string) => string): string {
   return withChanged(result, 'tools', (tools) => {
@@ -47,7 +43,7 @@ function legacyResult(method: string, result: string): string {
 /** Takes a whole reply of the other era. */
 export function replyIn(era: Era, method: string, reply: string): string {
   if (era === 'legacy') return withChanged(reply, 'result', (result) => legacyResult(method, result));
-  return JsonSpan.of(reply).get('error')?.get('code')?.raw === LEGACY_RESOURCE_NOT_FOUND
+  return JsonSpan.of(reply).get('error')?.get('code')?.raw === String(LEGACY_RESOURCE_NOT_FOUND)
     ? withValue(reply, ['error', 'code'], String(INVALID_PARAMS))
     : withChanged(reply, 'result', (result) => modernResult(method, result));
 }

@@ -1,6 +1,6 @@
 /** Reads JSON-RPC leniently: whatever can be understood is, and the flaw is named beside it. */
 import { JsonSpan } from '../json/span.ts';
-import { asObject, isObject, type JsonObject, tryParse } from '../json/value.ts';
+import { asObject, asString, isObject, type JsonObject, tryParse } from '../json/value.ts';
 import { MAX_NESTING } from '../limits.ts';
 
 export interface Message {
@@ -23,6 +23,11 @@ export interface Frame {
 }
 
 const invalid = (flaw: string): Message => ({ type: 'invalid', body: {}, flaw });
+
+export const isReply = ({ type }: Message): boolean => type === 'result' || type === 'error';
+
+/** What a request is about: a tool, a prompt or a URI. */
+export const subjectOf = (params: JsonObject): string | undefined => asString(params.name) ?? asString(params.uri);
 
 /** The message at `part` of a frame. */
 export function spanOfMessage(frame: JsonSpan, part: number): JsonSpan {

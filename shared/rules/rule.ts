@@ -1,7 +1,7 @@
 /** What every rule is made of. A rule reads tools or records, and never calls anything. */
-import type { Verdict } from '../api.ts';
 import type { CaptureRecord } from '../capture/record.ts';
 import type { JsonObject } from '../json/value.ts';
+import type { Verdict } from '../schema/validate.ts';
 import type { Target } from '../servers/settings.ts';
 import type { TargetId } from '../targets/ids.ts';
 

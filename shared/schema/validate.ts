@@ -9,6 +9,13 @@ export interface Violation {
   message: string;
 }
 
+export interface Verdict {
+  violations: Violation[];
+  /** Why nothing is known. */
+  unchecked?: string;
+  isLate?: boolean;
+}
+
 const MAX_VIOLATIONS = 50;
 /** These only say that something inside them failed. */
 const WRAPPERS =

@@ -2,9 +2,10 @@
 import { oneLine } from '../../format.ts';
 import { asArray, asObject, isObject, type JsonObject, sortedKeys } from '../../json/value.ts';
 import { isLaterRound } from '../../protocol/calls.ts';
+import { fingerprint, RecentMap } from '../../recent-map.ts';
 import { labelsIn } from '../../secrets/masker.ts';
 import type { Observer, Report, Rule } from '../rule.ts';
-import { answerOf, fingerprint, jsonOf, RecentMap } from '../wire/watch.ts';
+import { answerOf, jsonOf } from '../wire/watch.ts';
 import { SAFETY } from './rules.ts';
 import { kindOfSecretIn } from './secrets.ts';
 import { visitStrings } from './strings.ts';

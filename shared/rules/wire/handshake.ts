@@ -1,9 +1,9 @@
 /** Who may send a request, and when. */
 import { asObject } from '../../json/value.ts';
-import { LEGACY_REVISIONS, META } from '../../protocol/revisions.ts';
+import { eraOf, LEGACY_REVISIONS } from '../../protocol/revisions.ts';
 import type { Observer } from '../rule.ts';
 import { WIRE } from './rules.ts';
-import { answerOf, isModern, isRequest, metaOf, quote } from './watch.ts';
+import { answerOf, isModern, isRequest, quote } from './watch.ts';
 
 const AWAITED = {
   unopened: 'before initialize',
@@ -44,7 +44,7 @@ export const watchHandshake: Observer = ({ report }) => {
     } else if (method === 'initialize') {
       if (stage !== 'ready') stage = 'asked';
     } else if (stage !== 'ready' && !hasBlamedClient && method !== 'ping' && method !== 'server/discover') {
-      if (isModern(seen) || META.protocolVersion in metaOf(message)) return;
+      if (isModern(seen) || eraOf(message.params) === 'modern') return;
       hasBlamedClient = true;
       report(WIRE['client-before-handshake'], { message: `The client sent ${quote(method)} ${AWAITED[stage]}.` });
     }

@@ -2,9 +2,10 @@
 import { asObject, isObject, type JsonObject } from '../../json/value.ts';
 import { methodsOf } from '../../protocol/methods.ts';
 import { METHOD_NOT_FOUND, MODERN_ERROR_CODES, MODERN_REVISION } from '../../protocol/revisions.ts';
+import { RecentMap } from '../../recent-map.ts';
 import type { Observer, Report, Seen } from '../rule.ts';
 import { WIRE } from './rules.ts';
-import { isModern, isRequest, quote, RecentMap } from './watch.ts';
+import { isModern, isRequest, quote } from './watch.ts';
 
 interface Exchange {
   carries: 'request' | 'notification' | 'reply';

@@ -2,9 +2,10 @@
 import { plural } from '../../format.ts';
 import { asArray } from '../../json/value.ts';
 import { listOfMethod } from '../../protocol/catalog.ts';
+import { fingerprint, RecentMap } from '../../recent-map.ts';
 import type { Observer } from '../rule.ts';
 import { WIRE } from './rules.ts';
-import { answerOf, fingerprint, quote, RecentMap } from './watch.ts';
+import { answerOf, quote } from './watch.ts';
 
 const pointer = '/result/nextCursor';
 

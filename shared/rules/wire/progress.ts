@@ -1,9 +1,10 @@
 /** Follows each progress token from its request to its reply. */
 import { asObject, type JsonObject } from '../../json/value.ts';
 import { createdTask } from '../../protocol/calls.ts';
+import { RecentMap } from '../../recent-map.ts';
 import type { Found, Observer } from '../rule.ts';
 import { WIRE } from './rules.ts';
-import { isRequest, metaOf, quote, RecentMap } from './watch.ts';
+import { isRequest, metaOf, quote } from './watch.ts';
 
 interface Operation {
   requestId: unknown;

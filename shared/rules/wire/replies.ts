@@ -2,10 +2,16 @@
 import { oneLine } from '../../format.ts';
 import { asObject, asString, isObject, type JsonObject } from '../../json/value.ts';
 import { listOfMethod } from '../../protocol/catalog.ts';
-import { MODERN_ERROR_CODES, UNSUPPORTED_VERSION } from '../../protocol/revisions.ts';
+import {
+  LEGACY_RESOURCE_NOT_FOUND,
+  MISSING_CAPABILITY,
+  MODERN_ERROR_CODES,
+  UNSUPPORTED_VERSION,
+} from '../../protocol/revisions.ts';
+import { RecentMap } from '../../recent-map.ts';
 import type { Observer } from '../rule.ts';
 import { WIRE } from './rules.ts';
-import { isModern, isRequest, jsonOf, RecentMap } from './watch.ts';
+import { isModern, isRequest, jsonOf } from './watch.ts';
 
 /** A legacy server may ignore the probe, and a subscription is meant to stay open. */
 const MAY_GO_UNANSWERED: ReadonlySet<unknown> = new Set(['server/discover', 'subscriptions/listen']);
@@ -35,11 +41,8 @@ export const watchMissingReplies: Observer = ({ report }) => {
   };
 };
 
-const MISSING_CAPABILITY = -32021;
-const RETIRED_RESOURCE_NOT_FOUND = -32002;
-
 const isForbidden = (code: number): boolean =>
-  code === RETIRED_RESOURCE_NOT_FOUND || (code <= -32020 && code >= -32099 && !MODERN_ERROR_CODES.includes(code));
+  code === LEGACY_RESOURCE_NOT_FOUND || (code <= -32020 && code >= -32099 && !MODERN_ERROR_CODES.includes(code));
 
 function missingData(code: number, data: JsonObject): string | undefined {
   if (code === MISSING_CAPABILITY && !isObject(data.requiredCapabilities))

@@ -3,12 +3,13 @@ import { oneLine } from '../../format.ts';
 import { JsonSpan } from '../../json/span.ts';
 import { asString, isObject, type JsonObject } from '../../json/value.ts';
 import { createdTask } from '../../protocol/calls.ts';
+import { fingerprint, RecentMap } from '../../recent-map.ts';
 import type { Violation } from '../../schema/validate.ts';
 import type { Observer, Seen, Tool, Watching } from '../rule.ts';
 import type { Side } from '../tool.ts';
 import { WIRE } from './rules.ts';
 import { ShapeReader } from './shapes.ts';
-import { answerOf, fingerprint, isBefore, isModern, jsonOf, RecentMap } from './watch.ts';
+import { answerOf, isBefore, isModern, jsonOf } from './watch.ts';
 
 /** Validation costs a millisecond, so past this many different values for one schema, they are sampled. */
 const ALWAYS_VALIDATED = 500;
