@@ -2,7 +2,7 @@
 
 export function formatCount(count: number): string {
   // Intl costs tens of milliseconds to load, which a short command would notice.
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+  return String(count).replace(/(?<!\.\d*)\B(?=(\d{3})+(?:\.|$))/g, ',');
 }
 
 export function plural(count: number, noun: string): string {

@@ -32,9 +32,9 @@ function membersPreview(object: JsonSpan | undefined): string {
 function summariseParams({ method, body }: Message, params: JsonSpan | undefined): Summary {
   switch (method) {
     case 'server/discover':
-      return summary('', `probe for ${asString(asObject(body._meta)[META.protocolVersion])}`);
+      return summary('', `probe for ${asString(asObject(body._meta)[META.protocolVersion]) ?? 'no revision'}`);
     case 'initialize':
-      return summary('', `asks for ${asString(body.protocolVersion)}`);
+      return summary('', `asks for ${asString(body.protocolVersion) ?? 'no revision'}`);
     case 'tools/call':
     case 'prompts/get':
       if (isLaterRound(body))

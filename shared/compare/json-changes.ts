@@ -1,5 +1,5 @@
-import { embeddedJson } from '../json/embedded.ts';
 /** Where two JSON values differ. Key order is no difference, and JSON inside a string is looked into. */
+import { embeddedJson } from '../json/embedded.ts';
 import { childPointer } from '../json/pointer.ts';
 import type { JsonSpan } from '../json/span.ts';
 

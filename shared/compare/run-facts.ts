@@ -3,6 +3,7 @@ import type { Status } from '../capture/tables.ts';
 import type { JsonSpan } from '../json/span.ts';
 import type { Identity } from '../protocol/identity.ts';
 import { concealTarget } from '../secrets/conceal.ts';
+import { PLACEHOLDER } from '../secrets/masker.ts';
 import type { Target } from '../servers/settings.ts';
 import type { Difference } from './json-diff.ts';
 
@@ -66,7 +67,7 @@ export interface RunFact {
 }
 
 /** One secret may be masked under two labels. */
-export const withoutLabels = (text: string): string => text.replace(/\[masked:[\w.-]+\]/g, '[masked]');
+export const withoutLabels = (text: string): string => text.replace(PLACEHOLDER, '[masked]');
 
 function wordsOf(given: Target): string[] {
   const { target } = concealTarget(given);

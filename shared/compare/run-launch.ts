@@ -4,7 +4,7 @@ import { JsonSpan } from '../json/span.ts';
 import { asObject, asString, tryParse } from '../json/value.ts';
 import { compact } from '../json/write.ts';
 import { isSecretName } from '../secrets/conceal.ts';
-import { joinCommandLine } from '../servers/command-line.ts';
+import { lineOf } from '../servers/command-line.ts';
 import type { StdioTarget } from '../servers/settings.ts';
 import { jsonDiff } from './json-diff.ts';
 import { type Run, type RunFact, withoutLabels } from './run-facts.ts';
@@ -17,6 +17,11 @@ export const INCIDENTAL = /^(?:_|PATH|PWD|OLDPWD|SHLVL|SHELL|TERM|LOGNAME|USER|E
 
 const stdioOf = ({ target }: Run): StdioTarget | undefined => (target?.transport === 'stdio' ? target : undefined);
 const lacking = (these: string[], others: string[]): string[] => these.filter((one) => !others.includes(one));
+
+function weightOf(isSame: boolean, mayBeCause: boolean): RunFact['weight'] {
+  if (isSame) return 'same';
+  return mayBeCause ? 'cause' : 'minor';
+}
 
 /** A fact that one of the captures lacks is left out. */
 function fact(runs: Runs, title: string, weight: RunFact['weight'], effect: string, read: Reading): RunFact[] {
@@ -46,7 +51,7 @@ function pathFact([host, own]: Runs): RunFact[] {
   const listed = (folders: string[], alone: string[]): string =>
     folders.map((folder) => (alone.includes(folder) ? `${folder}  (only here)` : folder)).join('\n') || 'Not set';
   const effect = effects.filter(Boolean).join(' ');
-  const weight = missing.length > 0 || isReordered ? 'cause' : effect ? 'minor' : 'same';
+  const weight = weightOf(effect === '', missing.length > 0 || isReordered);
   return [
     { title: 'PATH', weight, effect, host: { text: listed(theirs, extra) }, own: { text: listed(ours, missing) } },
   ];
@@ -68,7 +73,7 @@ function variablesFact([host, own]: Runs): RunFact[] {
     needed.length > 0
       ? `The host does not pass ${needed.join(', ')}. A server that needs a variable often exits at once, or fails each call. Add it to "env" in the host’s config.`
       : 'A proxy, a locale or a runtime’s options can change what a server does. Only names are compared.';
-  const weight = isSame ? 'same' : needed.length > 0 ? 'cause' : 'minor';
+  const weight = weightOf(isSame, needed.length > 0);
   return [{ title: 'Variables', weight, effect, host: { text: only(extra) }, own: { text: only(missing) } }];
 }
 
@@ -82,7 +87,7 @@ function capabilitiesFact(runs: Runs): RunFact[] {
     missing.length > 0
       ? `The host does not offer ${missing.join(', ')}. A server may hide the tools that need one, or fail when it asks.`
       : 'A server may choose its tools and its questions by these.';
-  const weight = isSame ? 'same' : missing.length > 0 ? 'cause' : 'minor';
+  const weight = weightOf(isSame, missing.length > 0);
   return [
     { title: 'Client capabilities', weight, effect, host: { text: compact(theirs) }, own: { text: compact(ours) } },
   ];
@@ -99,10 +104,7 @@ function clientOf({ identity }: Run): string | undefined {
   return name === undefined ? undefined : [name, version].map(asString).join(' ').trim();
 }
 
-function commandOf(run: Run): string | undefined {
-  const stdio = stdioOf(run);
-  return run.target?.transport === 'http' ? run.target.url : stdio && joinCommandLine([stdio.command, ...stdio.args]);
-}
+const commandOf = ({ target }: Run): string | undefined => target && lineOf(target, false);
 
 export function launchFacts(...runs: Runs): RunFact[] {
   const linked = (facts: RunFact[], rowOf: (run: Run) => number | undefined): RunFact[] => {

@@ -124,17 +124,13 @@ export function readConfig(
   if (!isToml && /^(?:export +)?[A-Za-z_][\w.]* *=/.test(body))
     return { host: '.env file', entries: [], variables: surroundings.parseEnv(text) };
   const isAddCommand = /^(?:\$ )?claude +mcp +add(?:-json)?\s/.test(body);
-  const config = isToml
-    ? parseTomlConfig(text)
-    : isAddCommand
-      ? parseAddCommand(body, surroundings)
-      : parseJson(body.startsWith('"') ? `{${text}\n}` : text);
+  let config: JsonObject;
+  if (isToml) config = parseTomlConfig(text);
+  else if (isAddCommand) config = parseAddCommand(body, surroundings);
+  else config = parseJson(body.startsWith('"') ? `{${text}\n}` : text);
 
-  const host = isRegistryFile(config)
-    ? { ...ANY_HOST, name: 'Registry', syntax: [] }
-    : isAddCommand
-      ? HOSTS['claude-code']
-      : hostOf(path, config);
+  const writer = isAddCommand ? HOSTS['claude-code'] : hostOf(path, config);
+  const host = isRegistryFile(config) ? { ...ANY_HOST, name: 'Registry', syntax: [] } : writer;
   const names = new Set<string>();
   const written = new Map<string, WrittenEntry>();
   const entries = sourcesOf(config, host, surroundings).map(([own, make, folder, at]): ConfigEntry => {

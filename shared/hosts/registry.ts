@@ -44,11 +44,8 @@ function argumentsOf(inputs: unknown, expander: Expander): string[] {
     .map(asObject)
     .flatMap((input) => {
       const value = valueOf(input, expander);
-      return value === undefined
-        ? []
-        : input.type === 'named'
-          ? [textOf(input.name, 'The name of an argument'), value]
-          : [value];
+      if (value === undefined) return [];
+      return input.type === 'named' ? [textOf(input.name, 'The name of an argument'), value] : [value];
     });
 }
 

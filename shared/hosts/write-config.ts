@@ -1,7 +1,7 @@
 /** A server as a host's config entry. Each masked secret becomes a variable in that host's own syntax. */
 import { stringify as stringifyToml } from 'smol-toml';
 import { asObject, type JsonObject } from '../json/value.ts';
-import { labelsIn, variableOf } from '../secrets/masker.ts';
+import { labelsIn, PLACEHOLDER, variableOf } from '../secrets/masker.ts';
 import { shellWord } from '../servers/command-line.ts';
 import type { ServerSettings, Target } from '../servers/settings.ts';
 import { type HostId, HOSTS } from './hosts.ts';
@@ -113,7 +113,7 @@ export function writeConfig(given: ServerSettings, format: ExportFormat, isSse: 
   const config = { [host.key]: { [name]: entry } };
   const masked =
     format === 'codex' ? stringifyToml(JSON.parse(JSON.stringify(config))) : JSON.stringify(config, undefined, 2);
-  const text = masked.replace(/\[masked:([\w.-]+)\]/g, (_, label: string) =>
+  const text = masked.replace(PLACEHOLDER, (_, label: string) =>
     (host.syntax[0] ?? '${NAME}').replace('NAME', variableOf(label)),
   );
   const forwarded = [entry.env_vars, entry.bearer_token_env_var, Object.values(asObject(entry.env_http_headers))];

@@ -25,11 +25,8 @@ export function parseJsoncTree(text: string): Node {
 function plain(node: Node, text: string): string {
   const children = node.children?.map((child) => plain(child, text));
   if (!children) return text.slice(node.offset, node.offset + node.length);
-  return node.type === 'property'
-    ? children.join(':')
-    : node.type === 'object'
-      ? `{${children.join(',')}}`
-      : `[${children.join(',')}]`;
+  if (node.type === 'property') return children.join(':');
+  return node.type === 'object' ? `{${children.join(',')}}` : `[${children.join(',')}]`;
 }
 
 /** The same value as strict JSON, with its numbers as written. A fault is named by its line. */

@@ -1,5 +1,5 @@
-import type { JsonSpan } from '../json/span.ts';
 /** A call may take more than one request: rounds of input, or a task that is polled. */
+import type { JsonSpan } from '../json/span.ts';
 import { asObject, isObject, type JsonObject } from '../json/value.ts';
 import { objectOf } from '../json/write.ts';
 import { listOfMethod } from './catalog.ts';

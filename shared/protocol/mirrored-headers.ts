@@ -1,6 +1,7 @@
+/** The HTTP headers that repeat parts of a modern request's body. */
+import { binaryOf } from '../bytes.ts';
 import type { JsonSpan } from '../json/span.ts';
 import { asObject, isObject } from '../json/value.ts';
-/** The HTTP headers that repeat parts of a modern request's body. */
 import { MAX_NESTING } from '../limits.ts';
 import { type Header, HEADER_NAME } from '../servers/settings.ts';
 import { META } from './revisions.ts';
@@ -18,9 +19,7 @@ const NAME_FIELDS = new Map([
 
 export function encodeHeaderValue(text: string): string {
   const isPlain = /^[\t -~]*$/.test(text) && text === text.trim() && !/^=\?base64\?.*\?=$/.test(text);
-  return isPlain
-    ? text
-    : `=?base64?${btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''))}?=`;
+  return isPlain ? text : `=?base64?${btoa(binaryOf(new TextEncoder().encode(text)))}?=`;
 }
 
 function paramHeaders(schema: JsonSpan | undefined, values: JsonSpan | undefined): Header[] {

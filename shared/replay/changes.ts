@@ -1,6 +1,9 @@
 /** What a replay found, in a form that both fronts show. */
+import { differingPart } from '../compare/differing-part.ts';
 import { clip } from '../format.ts';
 import type { CarriedValue } from './minted.ts';
+
+export { differingPart } from '../compare/differing-part.ts';
 
 /** Why a change is not counted. */
 export const ASIDE = {
@@ -50,16 +53,6 @@ export const labelOf = ({ method, subject }: Omit<StepName, 'index'>): string =>
 
 const SHOWN_LENGTH = 400;
 const LEAD_LENGTH = 80;
-
-/** Where two texts stop and start being the same. */
-export function differingPart(before: string, after: string): { head: number; tail: number } {
-  const shorter = Math.min(before.length, after.length);
-  let head = 0;
-  let tail = 0;
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  return { head, tail };
-}
 
 /** Both texts from just before their first difference. They are copies, since a slice would keep its whole frame in memory. */
 export function excerptsOf(

@@ -1,4 +1,5 @@
 /** The words, numbers, dates and ids that a value is made of, and what each looks like. */
+import { bytesOfBinary } from '../bytes.ts';
 import type { JsonChange } from '../compare/json-changes.ts';
 import type { JsonSpan } from '../json/span.ts';
 import { wordsOfName } from '../secrets/conceal.ts';
@@ -58,9 +59,7 @@ export function shareShape([before, after]: TokenPair): boolean {
 /** Binary contents may be text in base64, with a timestamp in it. */
 function decoded(base64: string): string | undefined {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(
-      Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)),
-    );
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytesOfBinary(atob(base64)));
   } catch {
     return undefined;
   }

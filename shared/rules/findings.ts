@@ -44,7 +44,8 @@ export const rankOf = (severity: Level): number => LEVELS.indexOf(severity);
 
 function severityOf({ rule, found: { effect, isDoubtful } }: Fired, isNamed: boolean): Level {
   if (!effect) return rule.severity;
-  return effect === 'altered' ? 'note' : isNamed && !isDoubtful ? 'error' : 'warning';
+  if (effect === 'altered') return 'note';
+  return isNamed && !isDoubtful ? 'error' : 'warning';
 }
 
 /** Worst first. */

@@ -12,7 +12,7 @@ export interface Checked {
   lines?: ReadonlyMap<number, number>;
   failOn: Level;
   version: string;
-  /** Names the JUnit suite. Without it, the findings are a probe's. */
+  /** Names the JUnit suite. */
   command: 'check' | 'probe';
 }
 

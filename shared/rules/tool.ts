@@ -7,7 +7,9 @@ export function toolOf(json: string, index: number): Tool {
   return { name: asString(value.name) ?? `#${index + 1}`, value, json };
 }
 
-export type Side = 'inputSchema' | 'outputSchema';
+export const SIDES = ['inputSchema', 'outputSchema'] as const;
+export type Side = (typeof SIDES)[number];
+
 const walked: Record<Side, WeakMap<Tool, SchemaNode[]>> = { inputSchema: new WeakMap(), outputSchema: new WeakMap() };
 
 /** Walked once, however many rules ask. Empty when the tool has no such schema. */

@@ -86,49 +86,49 @@ function exampleNumber({ control, limits }: Shape, nth: number): string {
   return String(found ?? minimum ?? maximum ?? [low * 2, high * 2].find(Number.isFinite) ?? 0);
 }
 
-/** Of the whole schema, or of some `part` of it. With a `branch`, of that branch of the part's union. */
-export function exampleOf(drawn: FormModel, part: JsonSpan[] = drawn.root, branch?: Shape): string {
-  const model = new FormModel(drawn.root[0], true);
-  let budget = MAX_VALUES;
-  let retries = MAX_RETRIES;
-  const ancestors: string[] = [];
+class ExampleMaker {
+  private budget = MAX_VALUES;
+  private retries = MAX_RETRIES;
+  private readonly ancestors: string[] = [];
 
-  const objectFor = (schemas: JsonSpan[], first: Shape, nth: number, wantsAll: boolean): string => {
+  constructor(private readonly model: FormModel) {}
+
+  private objectFor(schemas: JsonSpan[], first: Shape, nth: number, wantsAll: boolean): string {
     const choices = first.pickers.map(({ chosen }) => chosen);
     const members: Member[] = [];
     const isAbsent = (name: string): boolean => !members.some(([key]) => key === name);
     // Filling one member may make a condition hold, and that may require another.
-    for (let shape = first, pass = 0; pass < 5; pass++, shape = model.shape(schemas, objectOf(members), choices)) {
+    for (let shape = first, pass = 0; pass < 5; pass++, shape = this.model.shape(schemas, objectOf(members), choices)) {
       const least = Number(shape.limits.minProperties ?? 0);
       for (const [name, own] of shape.properties)
-        if (shape.required.has(name) && isAbsent(name)) members.push([name, make(own, nth)]);
+        if (shape.required.has(name) && isAbsent(name)) members.push([name, this.make(own, nth)]);
       for (const [name, own] of pass === 0 ? shape.properties : [])
-        if ((wantsAll || members.length < least) && isAbsent(name) && !model.shape(own).defect)
-          members.push([name, make(own, nth)]);
-      while (members.length < Math.min(least, budget))
-        members.push([`key${members.length + 1}`, make(shape.others ?? [], 0)]);
+        if ((wantsAll || members.length < least) && isAbsent(name) && !this.model.shape(own).defect)
+          members.push([name, this.make(own, nth)]);
+      while (members.length < Math.min(least, this.budget))
+        members.push([`key${members.length + 1}`, this.make(shape.others ?? [], 0)]);
     }
     return objectOf(members);
-  };
+  }
 
-  const arrayFor = (shape: Shape, isAgain: boolean): string => {
-    const recurs = isAgain || ancestors.includes(model.shape(shape.rest ?? []).id);
+  private arrayFor(shape: Shape, isAgain: boolean): string {
+    const recurs = isAgain || this.ancestors.includes(this.model.shape(shape.rest ?? []).id);
     const least = Number(shape.limits.minItems ?? 0);
     const wanted = Math.max(least, shape.prefix.length, Number(shape.rest !== undefined && !recurs));
     const length = Math.min(wanted, Number(shape.limits.maxItems ?? Infinity));
     const items: string[] = [];
     for (let nth = 0; items.length < length; nth++) {
-      if (budget <= 0) break;
-      const item = make(schemasOfItem(shape, items.length) ?? [], shape.isUnique ? nth : 0);
-      if (!shape.isUnique || !items.includes(item) || --retries < 0) items.push(item);
+      if (this.budget <= 0) break;
+      const item = this.make(schemasOfItem(shape, items.length) ?? [], shape.isUnique ? nth : 0);
+      if (!shape.isUnique || !items.includes(item) || --this.retries < 0) items.push(item);
     }
     return `[${items.join(',')}]`;
-  };
+  }
 
-  const build = (schemas: JsonSpan[], shape: Shape, nth: number, mayFillAll: boolean): string => {
-    const isAgain = ancestors.includes(shape.id);
-    if (budget < 0 || ancestors.length > 50 || (isAgain && shape.nullable)) return 'null';
-    ancestors.push(shape.id);
+  build(schemas: JsonSpan[], shape: Shape, nth: number, mayFillAll: boolean): string {
+    const isAgain = this.ancestors.includes(shape.id);
+    if (this.budget < 0 || this.ancestors.length > 50 || (isAgain && shape.nullable)) return 'null';
+    this.ancestors.push(shape.id);
     try {
       switch (shape.control) {
         case 'enum':
@@ -139,41 +139,51 @@ export function exampleOf(drawn: FormModel, part: JsonSpan[] = drawn.root, branc
         case 'integer':
           return exampleNumber(shape, nth);
         case 'object':
-          return objectFor(schemas, shape, nth, mayFillAll && ancestors.length === 1 && shape.required.size === 0);
+          return this.objectFor(
+            schemas,
+            shape,
+            nth,
+            mayFillAll && this.ancestors.length === 1 && shape.required.size === 0,
+          );
         case 'array':
-          return arrayFor(shape, isAgain);
+          return this.arrayFor(shape, isAgain);
         default:
           return JSON.stringify(exampleText(shape, nth));
       }
     } finally {
-      ancestors.pop();
+      this.ancestors.pop();
     }
-  };
+  }
 
   /** The schema's own values come first, but servers do publish defaults that they would refuse. */
-  function* candidates(schemas: JsonSpan[], nth: number): Generator<string> {
-    const all = model.alternatives(schemas);
-    const fresh = all.filter(({ id, defect }) => !defect && !ancestors.includes(id));
+  private *candidates(schemas: JsonSpan[], nth: number): Generator<string> {
+    const all = this.model.alternatives(schemas);
+    const fresh = all.filter(({ id, defect }) => !defect && !this.ancestors.includes(id));
     const shapes = fresh.length > 0 ? fresh : all.slice(0, 1);
     for (const shape of nth === 0 ? shapes : [])
       for (const given of [shape.exampleJson, shape.defaultJson]) {
         const isTelling = given !== undefined && given !== 'null' && given !== '""';
-        if (isTelling && !ownProblem(shape, JsonSpan.of(given)) && model.accepts(schemas, given)) yield given;
+        if (isTelling && !ownProblem(shape, JsonSpan.of(given)) && this.model.accepts(schemas, given)) yield given;
       }
-    for (const shape of shapes) yield build(schemas, shape, nth, true);
-    for (const offset of [0, 1, 2]) for (const shape of shapes) yield build(schemas, shape, nth + offset, false);
+    for (const shape of shapes) yield this.build(schemas, shape, nth, true);
+    for (const offset of [0, 1, 2]) for (const shape of shapes) yield this.build(schemas, shape, nth + offset, false);
   }
 
-  const make = (schemas: JsonSpan[], nth: number): string => {
-    budget--;
+  make(schemas: JsonSpan[], nth: number): string {
+    this.budget--;
     let first: string | undefined;
-    for (const json of candidates(schemas, nth)) {
+    for (const json of this.candidates(schemas, nth)) {
       first ??= json;
-      if (retries < 0) break;
-      if (model.accepts(schemas, json)) return json;
-      retries--;
+      if (this.retries < 0) break;
+      if (this.model.accepts(schemas, json)) return json;
+      this.retries--;
     }
     return first!;
-  };
-  return branch ? build(part, branch, 0, false) : make(part, 0);
+  }
+}
+
+/** Of the whole schema, or of some `part` of it. With a `branch`, of that branch of the part's union. */
+export function exampleOf(drawn: FormModel, part: JsonSpan[] = drawn.root, branch?: Shape): string {
+  const maker = new ExampleMaker(new FormModel(drawn.root[0], true));
+  return branch ? maker.build(part, branch, 0, false) : maker.make(part, 0);
 }

@@ -8,6 +8,7 @@ import { commonTypes, optionsOf, schemasOfItem, type Settled, type Shape, shapeO
 const MAX_STEPS = 20_000;
 const MAX_DEPTH = 40;
 const MAX_WEIGHED_MEMBERS = 1000;
+const MAX_WEIGHED_ITEMS = 20;
 
 interface Walk extends Settled {
   value?: JsonSpan;
@@ -189,18 +190,13 @@ export class FormModel {
       for (const name of shape.required) if (!members.some(({ key }) => key === name)) misfit++;
     for (const member of members.slice(0, MAX_WEIGHED_MEMBERS)) {
       const own = shape.properties.get(member.key!);
-      misfit += own
-        ? this.misfit(own, member, depth + 1)
-        : shape.others
-          ? 1e-4 + this.misfit(shape.others, member, depth + 1)
-          : 10;
+      if (own) misfit += this.misfit(own, member, depth + 1);
+      else misfit += shape.others ? 1e-4 + this.misfit(shape.others, member, depth + 1) : 10;
     }
-    value.items
-      .slice(0, 20)
-      .forEach(
-        (item, index) =>
-          (misfit += schemasOfItem(shape, index) ? this.misfit(schemasOfItem(shape, index)!, item, depth + 1) : 1),
-      );
+    for (const [index, item] of value.items.slice(0, MAX_WEIGHED_ITEMS).entries()) {
+      const own = schemasOfItem(shape, index);
+      misfit += own ? this.misfit(own, item, depth + 1) : 1;
+    }
     return misfit;
   }
 

@@ -2,8 +2,10 @@
 import type { JsonSpan } from '../json/span.ts';
 import { compact } from '../json/write.ts';
 import type { Keywords } from './document.ts';
+import { allowsType } from './types.ts';
 
-export type Control = 'string' | 'number' | 'integer' | 'boolean' | 'enum' | 'object' | 'array' | 'json';
+const TYPED_CONTROLS = ['string', 'number', 'integer', 'boolean', 'object', 'array'] as const;
+export type Control = (typeof TYPED_CONTROLS)[number] | 'enum' | 'json';
 
 export interface Option {
   /** Exactly as the schema wrote it, so that the choice keeps its type. */
@@ -85,12 +87,10 @@ export function declaredTypes(part: Keywords): string[] | undefined {
   return type && [type, ...type.items].flatMap((name) => name.string ?? []);
 }
 
-/** The types that every part allows. An integer is a number too. */
+/** The types that every part allows. */
 export function commonTypes(parts: Keywords[]): string[] {
   const lists = parts.map(declaredTypes).filter((list) => list !== undefined);
-  const allows = (list: string[], type: string): boolean =>
-    list.includes(type) || (type === 'integer' && list.includes('number'));
-  const types = [...new Set(lists.flat())].filter((type) => lists.every((list) => allows(list, type)));
+  const types = [...new Set(lists.flat())].filter((type) => lists.every((list) => allowsType(list, type)));
   return types.includes('number') ? types.filter((type) => type !== 'integer') : types;
 }
 
@@ -123,6 +123,12 @@ const IMPLIED_TYPES: [type: string, keywords: string[]][] = [
 
 const isFalse = (schema: JsonSpan | undefined): boolean => schema?.raw === 'false';
 
+function schemasOfOthers(additional: JsonSpan[], patterned: JsonSpan[]): JsonSpan[] | undefined {
+  if (patterned.length === 0) return additional.some(isFalse) ? undefined : additional;
+  // A server's patterns are not run here, so a key's own pattern is known only when there is just one.
+  return patterned.length === 1 && additional.every(isFalse) ? patterned : [];
+}
+
 function objectPart({ parts, required }: Settled): Pick<Shape, 'properties' | 'required' | 'others' | 'isMap'> {
   const properties = new Map<string, JsonSpan[]>();
   for (const property of parts.flatMap((part) => part.get('properties')?.members ?? []))
@@ -135,13 +141,7 @@ function objectPart({ parts, required }: Settled): Pick<Shape, 'properties' | 'r
     (part) => part.get('additionalProperties') ?? part.get('unevaluatedProperties') ?? [],
   );
   const patterned = parts.flatMap((part) => part.get('patternProperties')?.members ?? []);
-  // A server's patterns are not run here, so a key's own pattern is known only when there is just one.
-  const others =
-    patterned.length > 0
-      ? patterned.slice(0, Number(patterned.length === 1 && additional.every(isFalse)))
-      : additional.some(isFalse)
-        ? undefined
-        : additional;
+  const others = schemasOfOthers(additional, patterned);
   for (const name of names) if (!properties.has(name)) properties.set(name, others ?? []);
   return {
     properties,
@@ -180,13 +180,8 @@ export function shapeOf(settled: Settled): Shape {
   const types = settled.type ? [settled.type] : declared.filter((type) => type !== 'null');
   const drawn =
     types[0] ?? (declared.length > 0 ? undefined : IMPLIED_TYPES.find(([, keywords]) => keywords.some(first))?.[0]);
-  const isNullOnly = declared.join() === 'null';
-  const control = defect
-    ? 'json'
-    : lists.length > 0 || isNullOnly
-      ? 'enum'
-      : ((['string', 'number', 'integer', 'boolean', 'object', 'array'] as const).find((type) => type === drawn) ??
-        'json');
+  const isChoice = lists.length > 0 || declared.join() === 'null';
+  const control = isChoice ? 'enum' : (TYPED_CONTROLS.find((type) => type === drawn) ?? 'json');
   const format = first('format')?.string;
   const description = first('description')?.string;
   // Of several bounds, the tightest holds.
@@ -197,7 +192,7 @@ export function shapeOf(settled: Settled): Shape {
   const example = first('examples')?.items[0] ?? first('example');
   return {
     id,
-    control,
+    control: defect ? 'json' : control,
     types,
     nullable:
       settled.nullable ||

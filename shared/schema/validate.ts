@@ -1,5 +1,5 @@
 /** Full validation. It runs a server's own regular expressions, so the engine gives it a deadline. */
-import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
+import { type OutputUnit, type Schema, type SchemaDraft, Validator } from '@cfworker/json-schema';
 import { percentDecode } from '../format.ts';
 
 export interface Violation {
@@ -21,6 +21,18 @@ const MAX_VIOLATIONS = 50;
 const WRAPPERS =
   /^(?:properties|patternProperties|items|prefixItems|additionalItems|allOf|if|dependentSchemas|\$ref|\$recursiveRef)$/;
 
+const OWN_WORDING: Record<string, string> = {
+  false: 'The schema does not allow it.',
+  anyOf: 'It matches none of its alternatives.',
+};
+
+function draftOf({ $schema }: Schema): SchemaDraft {
+  const dialect = String($schema);
+  if (/draft-0[67]/.test(dialect)) return '7';
+  if (dialect.includes('draft-04')) return '4';
+  return dialect.includes('2019-09') ? '2019-09' : '2020-12';
+}
+
 function isInsideFailedUnion({ keywordLocation, keyword }: OutputUnit, all: OutputUnit[]): boolean {
   // These apply to one type alone, so they are right whichever branch was meant.
   if (keyword === 'pattern' || keyword === 'format') return false;
@@ -32,15 +44,7 @@ function isInsideFailedUnion({ keywordLocation, keyword }: OutputUnit, all: Outp
 /** Throws when the schema itself cannot be used. Without `$schema` it is 2020-12. */
 export function violationsOf(schemaJson: string, valueJson: string): Violation[] {
   const schema = JSON.parse(schemaJson) as Schema;
-  const dialect = String(schema.$schema);
-  const draft = /draft-0[67]/.test(dialect)
-    ? '7'
-    : dialect.includes('draft-04')
-      ? '4'
-      : dialect.includes('2019-09')
-        ? '2019-09'
-        : '2020-12';
-  const errors = new Validator(schema, draft, false)
+  const errors = new Validator(schema, draftOf(schema), false)
     .validate(JSON.parse(valueJson))
     .errors.slice(0, 20 * MAX_VIOLATIONS);
   const own = errors.filter((error) => !WRAPPERS.test(error.keyword) && !isInsideFailedUnion(error, errors));
@@ -54,12 +58,7 @@ export function violationsOf(schemaJson: string, valueJson: string): Violation[]
   return kept.slice(0, MAX_VIOLATIONS).map(({ instanceLocation, keyword, error }) => ({
     pointer: percentDecode(instanceLocation.slice(1)),
     keyword,
-    message:
-      keyword === 'false'
-        ? 'The schema does not allow it.'
-        : keyword === 'anyOf'
-          ? 'It matches none of its alternatives.'
-          : error.replace(/^Instance type/, 'Its type').replace(/^Instance/, 'It'),
+    message: OWN_WORDING[keyword] ?? error.replace(/^Instance type/, 'Its type').replace(/^Instance/, 'It'),
   }));
 }
 

@@ -1,4 +1,5 @@
 /** Finds the secrets in a server's settings, by the names of their variables and flags and by their shape. */
+import { bytesOfBinary } from '../bytes.ts';
 import type { HttpTarget, StdioTarget, Target } from '../servers/settings.ts';
 import { freeLabel, labelsIn, Masker, placeholderOf, type Secrets, unmaskJson } from './masker.ts';
 import { isOrdinaryValue } from './plain-words.ts';
@@ -57,7 +58,7 @@ export function basicSecrets(encoded: string): string[] {
   } catch {
     return [];
   }
-  const text = new TextDecoder().decode(Uint8Array.from(bytes, (char) => char.charCodeAt(0)));
+  const text = new TextDecoder().decode(bytesOfBinary(bytes));
   return [text, bytes].flatMap((pair) => {
     const colon = pair.indexOf(':');
     return colon < 0 ? [] : [pair.slice(colon + 1) || pair.slice(0, colon), pair];

@@ -1,4 +1,5 @@
 /** Replaces known secrets with a named placeholder, however a server spelled them. */
+import { binaryOf } from '../bytes.ts';
 import { percentDecode } from '../format.ts';
 import { Needle, spellingsOf } from '../json/spellings.ts';
 import { tryParse } from '../json/value.ts';
@@ -13,7 +14,7 @@ export const MIN_HUNTED_LENGTH = 8;
 
 const PLAIN_WORD = /^[a-z]{1,12}$/i;
 
-const PLACEHOLDER = /\[masked:([\w.-]+)\]/g;
+export const PLACEHOLDER = /\[masked:([\w.-]+)\]/g;
 
 export const placeholderOf = (label: string): string => `[masked:${label}]`;
 
@@ -50,7 +51,7 @@ const ENCODED_LABEL = /\.base64(?:\.\d+)?$/;
 /** The part of any base64 that the secret alone decides, at each of the three offsets that it can have there. */
 function base64FormsOf(secret: string): string[] {
   if (secret.length < MIN_HUNTED_LENGTH || PLAIN_WORD.test(secret)) return [];
-  const bytes = Array.from(new TextEncoder().encode(secret), (byte) => String.fromCharCode(byte)).join('');
+  const bytes = binaryOf(new TextEncoder().encode(secret));
   return [0, 1, 2].map((offset) =>
     btoa(' '.repeat(offset) + bytes).slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)),
   );

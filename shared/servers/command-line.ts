@@ -1,6 +1,6 @@
 /** Turns a typed or pasted command line into an argument list, as a shell would, and back. */
 
-import { variableOf } from '../secrets/masker.ts';
+import { PLACEHOLDER, variableOf } from '../secrets/masker.ts';
 import type { Target } from './settings.ts';
 
 export interface ShellContext {
@@ -136,7 +136,7 @@ export function lineOf(target: Target, windows: boolean): string {
 
 /** One word for a POSIX shell, with each masked secret in it as a variable. */
 export function shellWord(text: string): string {
-  const parts = text.split(/\[masked:([\w.-]+)\]/);
+  const parts = text.split(PLACEHOLDER);
   if (parts.length === 1) return quote(text, false, false);
   return parts
     .map((part, index) => (index % 2 === 1 ? `"$${variableOf(part)}"` : part && quote(part, false, false)))

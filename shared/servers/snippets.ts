@@ -1,7 +1,8 @@
 /** A tool call as something to run elsewhere. Each masked secret becomes a variable. */
 import { indent, tokensOf } from '../json/write.ts';
+import { callParams } from '../protocol/calls.ts';
 import { isRounded } from '../schema/problems.ts';
-import { variableOf } from '../secrets/masker.ts';
+import { PLACEHOLDER, variableOf } from '../secrets/masker.ts';
 import { shellWord } from './command-line.ts';
 import type { ServerSettings, Target } from './settings.ts';
 
@@ -17,8 +18,6 @@ export interface CallToCopy {
 
 const flagOf = (key: string): string =>
   `--${key === 'privateKeyFile' ? 'client-key' : key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-
-const paramsOf = (tool: string, args: string): string => `{"name":${JSON.stringify(tool)},"arguments":${args}}`;
 
 function targetWords(target: Target): string[] {
   if (target.transport === 'stdio') {
@@ -47,7 +46,7 @@ function targetWords(target: Target): string[] {
 export function asCommand({ settings: { target, protocol }, tool, args }: CallToCopy): string {
   // `call` would read such a name as a flag.
   const request = tool.startsWith('-')
-    ? ['send', 'tools/call', '--params', paramsOf(tool, args)]
+    ? ['send', 'tools/call', '--params', callParams(tool, args)]
     : ['call', tool, '--args', args];
   return ['tapline', ...request, ...(protocol === 'auto' ? [] : ['--protocol', protocol]), ...targetWords(target)]
     .map(shellWord)
@@ -87,7 +86,7 @@ function codeOf(json: string, language: Language): string {
       output += language.literal(token);
       continue;
     }
-    const parts = (JSON.parse(token) as string).split(/\[masked:([\w.-]+)\]/);
+    const parts = (JSON.parse(token) as string).split(PLACEHOLDER);
     const code =
       parts
         .flatMap((part, at) => (at % 2 === 1 ? language.variable(variableOf(part)) : part ? JSON.stringify(part) : []))
@@ -100,12 +99,8 @@ function codeOf(json: string, language: Language): string {
 export function asTypeScript({ settings: { target }, tool, args, isModern, isSse }: CallToCopy): string {
   const code = (json: string): string => codeOf(indent(json), TYPESCRIPT);
   const value = (data: unknown): string => code(JSON.stringify(data));
-  const kind =
-    target.transport === 'stdio'
-      ? 'StdioClientTransport'
-      : isSse
-        ? 'SSEClientTransport'
-        : 'StreamableHTTPClientTransport';
+  const httpKind = isSse ? 'SSEClientTransport' : 'StreamableHTTPClientTransport';
+  const kind = target.transport === 'stdio' ? 'StdioClientTransport' : httpKind;
   const options =
     target.transport === 'stdio'
       ? value({ command: target.command, args: target.args, cwd: target.cwd, env: target.env }).replace(
@@ -122,29 +117,33 @@ export function asTypeScript({ settings: { target }, tool, args, isModern, isSse
     ...([...tokensOf(args)].some(([token]) => isRounded(token))
       ? ['// JavaScript will round the integers above 2^53 in these arguments.']
       : []),
-    `const result = await client.callTool(${code(paramsOf(tool, args))});`,
+    `const result = await client.callTool(${code(callParams(tool, args))});`,
     'console.log(JSON.stringify(result, null, 2));',
     'await client.close();',
     '',
   ].join('\n');
 }
 
+const inPython = (data: unknown): string => codeOf(JSON.stringify(data), PYTHON);
+
+function pythonTransport(target: Target, isSse: boolean): [imports: string, call: string] {
+  if (target.transport === 'stdio') {
+    const env = target.inheritEnv ? `{**os.environ, **${inPython(target.env)}}` : inPython(target.env);
+    return [
+      'stdio import StdioServerParameters, stdio_client',
+      `stdio_client(StdioServerParameters(command=${inPython(target.command)}, args=${inPython(target.args)}, cwd=${inPython(target.cwd)}, env=${env}))`,
+    ];
+  }
+  const [url, headers] = [inPython(target.url), inPython(Object.fromEntries(target.headers))];
+  if (isSse) return ['sse import sse_client', `sse_client(${url}, headers=${headers})`];
+  return [
+    'streamable_http import create_mcp_http_client, streamable_http_client',
+    `streamable_http_client(${url}, http_client=create_mcp_http_client(headers=${headers}))`,
+  ];
+}
+
 export function asPython({ settings: { target }, tool, args, isModern, isSse }: CallToCopy): string {
-  const code = (json: string): string => codeOf(json, PYTHON);
-  const value = (data: unknown): string => code(JSON.stringify(data));
-  const headers = target.transport === 'http' ? value(Object.fromEntries(target.headers)) : '';
-  const [imports, transport] =
-    target.transport === 'stdio'
-      ? [
-          'stdio import StdioServerParameters, stdio_client',
-          `stdio_client(StdioServerParameters(command=${value(target.command)}, args=${value(target.args)}, cwd=${value(target.cwd)}, env=${target.inheritEnv ? `{**os.environ, **${value(target.env)}}` : value(target.env)}))`,
-        ]
-      : isSse
-        ? ['sse import sse_client', `sse_client(${value(target.url)}, headers=${headers})`]
-        : [
-            'streamable_http import create_mcp_http_client, streamable_http_client',
-            `streamable_http_client(${value(target.url)}, http_client=create_mcp_http_client(headers=${headers}))`,
-          ];
+  const [imports, transport] = pythonTransport(target, isSse);
   // Only from the tool's schema does the SDK learn which arguments go in headers too.
   const listing = isModern && target.transport === 'http' ? '\n        await session.list_tools()' : '';
   const body = `from mcp import ClientSession
@@ -155,7 +154,7 @@ async def main():
     transport = ${transport}
     async with transport as (read, write, *_), ClientSession(read, write) as session:
         await session.${isModern ? 'discover()  # Needs mcp 2 or later.' : 'initialize()'}${listing}
-        result = await session.call_tool(${value(tool)}, ${code(args)})
+        result = await session.call_tool(${inPython(tool)}, ${codeOf(args, PYTHON)})
         print(result.model_dump_json(indent=2, by_alias=True, exclude_none=True))
 
 

@@ -146,6 +146,11 @@ test('a loop through an optional property troubles strict mode alone', () => {
   ]);
 });
 
+test('a loop through an anchor is found as one through a pointer is', () => {
+  const node = closed({ next: { $ref: '#node' } }, { $anchor: 'node' });
+  expect(targetsOf('recursion', referring(node))).toEqual(['anthropic-strict', 'gemini', 'gemini-cli']);
+});
+
 test('draft-07 does not look inside $defs', () => {
   expect(targetsOf('invalid-dialect', withValue({ type: 'text' }))).toContain('vscode');
   expect(targetsOf('invalid-dialect', referring({ type: 'text' }))).not.toContain('vscode');

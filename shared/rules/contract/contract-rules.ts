@@ -1,12 +1,12 @@
 /** What changed between two lists of tools, and whether it breaks those who relied on the first. */
+import { differingPart } from '../../compare/differing-part.ts';
 import { childPointer } from '../../json/pointer.ts';
 import { asObject, isObject } from '../../json/value.ts';
 import type { Catalog, Report, Rule, RuleSet, Tool } from '../rule.ts';
 import { maskSecrets } from '../safety/secrets.ts';
-import type { SIDES } from '../schema/entry.ts';
 import type { Flag } from '../schema/rules.ts';
 import { canonical, isTooDeep, show } from '../schema/values.ts';
-import { nodesIn } from '../tool.ts';
+import { nodesIn, type Side } from '../tool.ts';
 import type { Change } from './keyword-changes.ts';
 import { RULES } from './rules.ts';
 import { compareSchemas } from './schema-changes.ts';
@@ -69,7 +69,7 @@ function compareExecution(before: unknown, after: unknown, flag: Flag): void {
   }
 }
 
-function compareSide(before: Tool, after: Tool, side: (typeof SIDES)[number], flag: Flag): void {
+function compareSide(before: Tool, after: Tool, side: Side, flag: Flag): void {
   const [was, is] = [before.value[side], after.value[side]];
   const isOutput = side === 'outputSchema';
   if (isObject(was) && isObject(is))
@@ -110,8 +110,7 @@ function describeEdit(before: unknown, after: unknown): string {
     return `The description was ${show(before)}, and is now ${show(after)}.`;
   // An excerpt could start inside a secret, where its shape no longer shows.
   const [was, is] = [maskSecrets(before), maskSecrets(after)];
-  let shared = 0;
-  while (shared < was.length && was[shared] === is[shared]) shared++;
+  const shared = differingPart(was, is).head;
   const excerpt = (text: string): string => show(shared > 20 ? `…${text.slice(shared - 20)}` : text);
   return `The description read ${excerpt(was)}, and now reads ${excerpt(is)}.`;
 }

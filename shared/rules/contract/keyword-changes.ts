@@ -1,7 +1,8 @@
 /** Changes to the keywords of one schema that hold no further schemas. */
 import { asArray } from '../../json/value.ts';
+import { allowsType } from '../../schema/types.ts';
 import { boundOf, compareBounds, RANGES } from '../schema/bounds.ts';
-import { allowsType, canonical, declaredTypes, show, showAll } from '../schema/values.ts';
+import { canonical, declaredTypes, show, showAll } from '../schema/values.ts';
 import { addsDependency } from './proofs.ts';
 import { choicesOf, pointerTo, typesOf, type View, WORDING } from './view.ts';
 

@@ -1,8 +1,9 @@
 /** Lists the alternatives of a schema, and pairs the old ones with the new. */
 import { asObject } from '../../json/value.ts';
+import { allowsType } from '../../schema/types.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
 import type { SchemaGraph } from '../schema/graph.ts';
-import { allowsType, canonical, declaredTypes } from '../schema/values.ts';
+import { canonical, declaredTypes } from '../schema/values.ts';
 import { childrenUnder, choicesOf, kindOf, typesOf, type View, viewOf, WORDING } from './view.ts';
 
 export interface Branch {

@@ -1,9 +1,10 @@
 /** A schema as what it says, whichever way it is written: in place, behind a reference, or in parts. */
 import { childPointer } from '../../json/pointer.ts';
 import { asArray, asObject, type JsonObject } from '../../json/value.ts';
+import { TYPES } from '../../schema/types.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
 import { DEFINITIONS, type SchemaGraph } from '../schema/graph.ts';
-import { canonical, declaredTypes, TYPES, typeOf } from '../schema/values.ts';
+import { canonical, declaredTypes, typeOf } from '../schema/values.ts';
 
 /** Keywords that explain a value and do not constrain it. */
 export const WORDING = new Set(['title', 'description', 'examples', '$comment']);

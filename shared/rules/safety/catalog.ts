@@ -2,7 +2,7 @@
 import { oneLine } from '../../format.ts';
 import { asObject } from '../../json/value.ts';
 import type { Catalog, CatalogCheck, Found, Report, Tool } from '../rule.ts';
-import { nodesIn } from '../tool.ts';
+import { nodesIn, SIDES } from '../tool.ts';
 import { SAFETY } from './rules.ts';
 import { kindOfSecretIn } from './secrets.ts';
 import { visitStrings } from './strings.ts';
@@ -28,7 +28,7 @@ function checkTool(tool: Tool, report: Report): void {
     }
   };
   checkFields(tool.value, PROSE_OF_TOOL, '');
-  for (const side of ['inputSchema', 'outputSchema'] as const)
+  for (const side of SIDES)
     for (const { value, pointer, name } of nodesIn(tool, side)) {
       if (name) checkText(name, 'A property’s name', () => ({ tool: tool.name, pointer }), report);
       checkFields(value, PROSE_OF_SCHEMA, pointer);

@@ -1,10 +1,11 @@
 /** Keywords that are each well formed, and contradict one another. */
 import { asObject, type JsonObject } from '../../json/value.ts';
+import { allowsType } from '../../schema/types.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
 import { boundOf, RANGES } from './bounds.ts';
 import type { SchemaGraph } from './graph.ts';
 import { type Flag, RULES } from './rules.ts';
-import { allowsType, canonical, declaredTypes, show, showAll, typeOf } from './values.ts';
+import { canonical, declaredTypes, show, showAll, typeOf } from './values.ts';
 
 /** OpenAPI's `nullable` is no keyword of JSON Schema, but common validators honour it. */
 function fitsType(schema: JsonObject, value: unknown): boolean {

@@ -4,9 +4,9 @@ import { asObject, isObject, tryParse } from '../../json/value.ts';
 import { problemsOf } from '../../protocol/catalog.ts';
 import { MODERN_REVISION } from '../../protocol/revisions.ts';
 import type { Tool } from '../rule.ts';
+import { SIDES } from '../tool.ts';
 import { type Flag, RULES } from './rules.ts';
 
-export const SIDES = ['inputSchema', 'outputSchema'] as const;
 export const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'];
 
 /** A problem begins with its path, in which the name of a property is not escaped. */

@@ -1,6 +1,6 @@
 /** The schemas of one parsed document, joined by nesting and by references. Nothing remote is ever fetched. */
 import { percentDecode } from '../../format.ts';
-import { childPointer } from '../../json/pointer.ts';
+import { childPointer, keysOfPointer } from '../../json/pointer.ts';
 import { asObject, asString, isObject } from '../../json/value.ts';
 import { nodesOf, type SchemaNode } from '../../schema/walk.ts';
 import { isSchema } from './keywords.ts';
@@ -108,8 +108,7 @@ export class SchemaGraph {
     const fragment = reference.split('#')[1] ?? '';
     if (fragment && !fragment.startsWith('/')) return this.named.get(`${this.bases.get(resource)}#${fragment}`);
     let { value, pointer } = resource;
-    for (const step of (fragment.includes('%') ? percentDecode(fragment) : fragment).split('/').slice(1)) {
-      const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    for (const key of keysOfPointer(fragment.includes('%') ? percentDecode(fragment) : fragment)) {
       if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
       value = (value as Record<string, unknown>)[key];
       pointer = childPointer(pointer, key);

@@ -1,7 +1,8 @@
 /** The form that each keyword must have, in each dialect. */
 import { isObject, type JsonObject } from '../../json/value.ts';
+import { isType, TYPES } from '../../schema/types.ts';
 import { type Flag, RULES } from './rules.ts';
-import { show, TYPES } from './values.ts';
+import { show } from './values.ts';
 
 const DIALECTS = ['draft-04', 'draft-06', 'draft-07', '2019-09', '2020-12'] as const;
 export type Dialect = (typeof DIALECTS)[number];
@@ -18,7 +19,6 @@ type Form = [description: string, fits: (value: unknown) => boolean];
 
 export const isSchema = (value: unknown): boolean => isObject(value) || typeof value === 'boolean';
 const isText = (value: unknown): boolean => typeof value === 'string';
-const isType = (value: unknown): boolean => TYPES.includes(value as string);
 const isSetOf = (value: unknown, fits: Form[1]): value is unknown[] =>
   Array.isArray(value) && value.every(fits) && new Set(value).size === value.length;
 const isMapOf = (value: unknown, fits: Form[1]): boolean => isObject(value) && Object.values(value).every(fits);

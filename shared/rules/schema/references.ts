@@ -1,5 +1,6 @@
 /** References that lead nowhere, go round for ever, or multiply. */
 import { formatCount } from '../../format.ts';
+import { depthFirst } from '../../schema/depth-first.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
 import { DEFINITIONS, IN_PLACE, referenceOf, type SchemaGraph } from './graph.ts';
 import { type Flag, RULES } from './rules.ts';
@@ -8,34 +9,6 @@ import { show } from './values.ts';
 const MOST_INLINED = 10_000;
 /** A schema that is simply large has not exploded. */
 const MOST_GROWTH = 10;
-
-interface Search {
-  next(node: SchemaNode): SchemaNode[];
-  onLoop?(from: SchemaNode): void;
-  onDone?(node: SchemaNode, next: SchemaNode[]): void;
-}
-
-/** Keeps its own stack, since a chain of references can be as long as the document. */
-function depthFirst(starts: SchemaNode[], search: Search): void {
-  const isOpen = new Map<SchemaNode, boolean>();
-  const stack: { node: SchemaNode; next: SchemaNode[]; taken: number }[] = [];
-  const enter = (node: SchemaNode): void => {
-    isOpen.set(node, true);
-    stack.push({ node, next: search.next(node), taken: 0 });
-  };
-  for (const start of starts) {
-    if (!isOpen.has(start)) enter(start);
-    for (let top = stack.at(-1); top; top = stack.at(-1)) {
-      const node = top.next[top.taken++];
-      if (!node) {
-        stack.pop();
-        isOpen.set(top.node, false);
-        search.onDone?.(top.node, top.next);
-      } else if (!isOpen.has(node)) enter(node);
-      else if (isOpen.get(node)) search.onLoop?.(top.node);
-    }
-  }
-}
 
 /** A reference back into a schema that is still being inlined counts as one. */
 function inlinedSize(graph: SchemaGraph, root: SchemaNode): number {

@@ -2,9 +2,9 @@
 import { isObject } from '../../json/value.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
 import type { Catalog, Report, RuleSet, Tool } from '../rule.ts';
-import { nodesIn } from '../tool.ts';
+import { nodesIn, SIDES } from '../tool.ts';
 import { checkBounds, checkChoices, checkDefault } from './constraints.ts';
-import { checkEntry, SIDES } from './entry.ts';
+import { checkEntry } from './entry.ts';
 import { SchemaGraph } from './graph.ts';
 import { checkKeywords, DEFAULT_DIALECT, type Dialect, dialectOf, isKeyword, isSchema } from './keywords.ts';
 import { checkPatterns, type JudgedPatterns } from './patterns.ts';

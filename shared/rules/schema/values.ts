@@ -1,12 +1,11 @@
 /** Questions about parsed JSON, and about the types that a schema gives it. */
 import { clip } from '../../format.ts';
 import { isObject, type JsonObject } from '../../json/value.ts';
+import { TYPES } from '../../schema/types.ts';
 import { maskSecrets } from '../safety/secrets.ts';
 
 /** Levels of JSON. Nothing deeper is looked into, which bounds every recursion over a tool. */
 export const MAX_DEPTH = 200;
-
-export const TYPES = ['null', 'boolean', 'object', 'array', 'number', 'integer', 'string'];
 
 export function isTooDeep(value: unknown, levelsLeft: number = MAX_DEPTH): boolean {
   if (typeof value !== 'object' || value === null) return false;
@@ -24,9 +23,6 @@ export function declaredTypes({ type }: JsonObject): string[] | undefined {
   const types = Array.isArray(type) ? type : [type];
   return types.length > 0 && types.every((one) => TYPES.includes(one)) ? [...new Set<string>(types)] : undefined;
 }
-
-export const allowsType = (types: string[], type: string): boolean =>
-  types.includes(type) || (type === 'integer' && types.includes('number'));
 
 /** The same text for equal values, whatever the order of their keys. */
 export function canonical(value: unknown): string {

@@ -36,11 +36,8 @@ function kindOf(value: unknown): string {
 
 export class ShapeReader {
   readonly flaws: Flaw[] = [];
-  private readonly revision: string | undefined;
 
-  constructor(revision: string | undefined) {
-    this.revision = revision;
-  }
+  constructor(private readonly revision: string | undefined) {}
 
   initialize(result: JsonObject): void {
     this.need(result.protocolVersion, 'a string', '/result/protocolVersion');
