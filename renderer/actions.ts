@@ -1,15 +1,46 @@
 /** What the user can do from more than one place. */
-import { type AppState, type CaptureEntry, type ServerEntry, TRASH_DAYS, type TrashEntry } from '../shared/api.ts';
+import {
+  type AppState,
+  type CaptureEntry,
+  type RunPlace,
+  type ServerEntry,
+  TRASH_DAYS,
+  type TrashEntry,
+} from '../shared/api.ts';
 import { checkedLink } from '../shared/links.ts';
+import { DEFAULT_TIMEOUT_SECONDS, type ServerSettings, type Target } from '../shared/servers/settings.ts';
 import { api } from './api.ts';
 import { attempt, openDialog, select, useStore, showToast } from './store.ts';
 import type { MenuAction } from './ui/menu.tsx';
 
+/** A server that lacks approval or secrets gets the dialog that asks for them instead. */
+export function ifStartable({ id, isApproved, missingSecrets }: ServerEntry, start: () => Promise<unknown>): void {
+  if (!isApproved) openDialog({ kind: 'approve', id });
+  else if (missingSecrets.length > 0) openDialog({ kind: 'secrets', id });
+  else attempt(start());
+}
+
 export function startServer(server: ServerEntry): void {
   select({ kind: 'server', id: server.id });
-  if (!server.isApproved) openDialog({ kind: 'approve', id: server.id });
-  else if (server.missingSecrets.length > 0) openDialog({ kind: 'secrets', id: server.id });
-  else attempt(api.startServer(server.id));
+  ifStartable(server, () => api.startServer(server.id));
+}
+
+export const usualSettings = (name: string, target: Target): ServerSettings => ({
+  name,
+  target,
+  protocol: 'auto',
+  timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+});
+
+/** A command from a file is shown, and the user starts it from there. */
+export function reviewNewServer(name: string, target: Target | undefined): void {
+  openDialog({ kind: 'server', settings: target && usualSettings(name, target) });
+}
+
+export async function rowOfCall({ capture, t }: RunPlace): Promise<number> {
+  const outcome = await api.sentAt(capture, t);
+  if (!outcome) throw new Error('Its capture no longer holds this call.');
+  return outcome.row.id;
 }
 
 export async function launchAdded(added: Promise<string>): Promise<void> {

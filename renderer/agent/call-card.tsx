@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { RunPlace } from '../../shared/api.ts';
 import type { CallEntry } from '../../shared/api/agent.ts';
 import { escapeControls, oneLine } from '../../shared/format.ts';
+import { rowOfCall } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, select, showRow, useStore } from '../store.ts';
 import { JsonText } from '../ui/json-text.tsx';
@@ -17,11 +18,10 @@ const TONES: Partial<Record<CallEntry['state'], string>> = {
   cancelled: 'dim',
 };
 
-async function showCall(server: string | undefined, { capture, t }: RunPlace): Promise<void> {
-  const outcome = await api.sentAt(capture, t);
-  if (!outcome) throw new Error('Its capture no longer holds this call.');
+async function showCall(server: string | undefined, place: RunPlace): Promise<void> {
+  const row = await rowOfCall(place);
   if (server) select({ kind: 'server', id: server });
-  showRow(capture, outcome.row.id);
+  showRow(place.capture, row);
 }
 
 function GivenText({ text }: { text: string }): ReactNode {

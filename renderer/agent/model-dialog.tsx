@@ -14,6 +14,7 @@ import { api } from '../api.ts';
 import { NO_KEYCHAIN } from '../servers/keychain-note.tsx';
 import { useJobVersion, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
+import { Checkbox, InputField } from '../ui/fields.tsx';
 import { Note } from '../ui/note.tsx';
 import { useQuery } from '../use-query.ts';
 import { Problem } from './parts.tsx';
@@ -65,16 +66,16 @@ function ModelDialog({ model, onClose }: { model: ModelState; onClose(): void })
       (error: unknown) => setListing({ problem: messageOf(error) }),
     );
   };
-  const count = (name: 'maxTokens' | 'maxTurns', id: string, most?: number): ReactNode => (
-    <input
-      id={id}
-      className="field"
+  const count = (label: string, name: 'maxTokens' | 'maxTurns', most?: number): ReactNode => (
+    <InputField
+      label={label}
+      className="labelled grow"
       type="number"
       required
       min={1}
       max={most}
       value={settings[name] || ''}
-      onChange={({ target }) => change({ [name]: Number(target.value) })}
+      onChange={(text) => change({ [name]: Number(text) })}
     />
   );
   return (
@@ -97,18 +98,14 @@ function ModelDialog({ model, onClose }: { model: ModelState; onClose(): void })
             </select>
           )}
         </Labelled>
-        <Labelled label="Base URL">
-          {(id) => (
-            <input
-              id={id}
-              className="field mono"
-              required
-              spellCheck={false}
-              value={settings.baseUrl}
-              onChange={({ target }) => moveTo({ api: settings.api, baseUrl: target.value })}
-            />
-          )}
-        </Labelled>
+        <InputField
+          label="Base URL"
+          className="labelled grow"
+          isCode
+          required
+          value={settings.baseUrl}
+          onChange={(baseUrl) => moveTo({ api: settings.api, baseUrl })}
+        />
       </div>
       <Labelled label="Key">
         {(id) => (
@@ -183,17 +180,12 @@ function ModelDialog({ model, onClose }: { model: ModelState; onClose(): void })
         )}
       </Labelled>
       <div className="line">
-        <Labelled label="Max tokens a turn">{(id) => count('maxTokens', id)}</Labelled>
-        <Labelled label="Cap on turns">{(id) => count('maxTurns', id, MOST_TURNS)}</Labelled>
+        {count('Max tokens a turn', 'maxTokens')}
+        {count('Cap on turns', 'maxTurns', MOST_TURNS)}
       </div>
-      <label className="line">
-        <input
-          type="checkbox"
-          checked={settings.seesImages}
-          onChange={({ target }) => change({ seesImages: target.checked })}
-        />
+      <Checkbox checked={settings.seesImages} onChange={(isOn) => change({ seesImages: isOn })}>
         Pass images to the model
-      </label>
+      </Checkbox>
     </FormDialog>
   );
 }

@@ -5,6 +5,7 @@ import { formatCount, oneLine } from '../../shared/format.ts';
 import { tryParse } from '../../shared/json/value.ts';
 import { api } from '../api.ts';
 import { attempt, useStore } from '../store.ts';
+import { Checkbox } from '../ui/fields.tsx';
 import { useLiveQuery } from '../use-query.ts';
 
 const SHOWN_TOOLS = 200;
@@ -67,16 +68,16 @@ function Tools({ server, tools, choice, onChange }: ChoiceProps & { server: stri
       {matches.slice(0, SHOWN_TOOLS).map((one) => (
         <div key={one.name}>
           <div className="line">
-            <label className="line grow">
-              <input
-                type="checkbox"
-                checked={!off.has(one.tool)}
-                onChange={({ target }) => tick([one], target.checked)}
-              />
+            <Checkbox
+              className="line grow"
+
+              checked={!off.has(one.tool)}
+              onChange={(isOn) => tick([one], isOn)}
+            >
               <code className="clipped" title={oneLine(one.tool, 200)}>
                 {oneLine(one.tool, 200)}
               </code>
-            </label>
+            </Checkbox>
             {!one.isReadOnly && (
               <span className="dim small" title="Not marked read-only, so each call waits for you">
                 asks first
@@ -110,14 +111,14 @@ export const ToolPicker = memo(function ToolPicker({
       {listed.map(({ id, state, settings: { name } }) => (
         <div key={id} role="group" aria-label={name}>
           <div className="line">
-            <label className="line grow">
-              <input
-                type="checkbox"
-                checked={choice.servers.includes(id)}
-                onChange={({ target }) => choose(id, target.checked)}
-              />
+            <Checkbox
+              className="line grow"
+
+              checked={choice.servers.includes(id)}
+              onChange={(isOn) => choose(id, isOn)}
+            >
               <strong className="clipped">{name}</strong>
-            </label>
+            </Checkbox>
             {(state === 'stopped' || state === 'failed') && (
               <button className="link small" onClick={() => attempt(api.startServer(id))}>
                 Not running. Start it

@@ -31,6 +31,12 @@ export function ModelDraft({ server, ask, drafted, onDraft }: ModelDraftProps): 
     );
   };
   const { settings } = model ?? {};
+  const status = (): string | undefined => {
+    if (waits) return 'The model is writing…';
+    if (!drafted) return settings && `Sends this request to ${URL.parse(settings.baseUrl)?.host}.`;
+    const cutOff = drafted.stopReason === 'maxTokens' ? ', and cut off by the limit on tokens' : '';
+    return `Drafted${cutOff}: ${describeUsage(drafted.usage)}. Review it, then reply.`;
+  };
   return (
     <>
       <div className="line wrap">
@@ -46,11 +52,7 @@ export function ModelDraft({ server, ask, drafted, onDraft }: ModelDraftProps): 
         )}
         {model && <ModelButton model={model} />}
         <span className="dim small" role="status">
-          {waits
-            ? 'The model is writing…'
-            : drafted
-              ? `Drafted${drafted.stopReason === 'maxTokens' ? ', and cut off by the limit on tokens' : ''}: ${describeUsage(drafted.usage)}. Review it, then reply.`
-              : settings && `Sends this request to ${URL.parse(settings.baseUrl)?.host}.`}
+          {status()}
         </span>
       </div>
       {drafted && <Omissions omissions={drafted.omissions} />}

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { GateEntry } from '../../shared/api/breakpoints.ts';
 import { plural } from '../../shared/format.ts';
 import { api } from '../api.ts';
-import type { Selected } from '../session/session.ts';
+import { type Selected, useTap } from '../session/session.ts';
 import { attempt, useStore } from '../store.ts';
 
 export const useGates = create<{ gates: GateEntry[] }>(() => ({ gates: [] }));
@@ -21,7 +21,7 @@ useStore.subscribe((now, before) => {
 
 /** Undefined for a saved capture, which nothing passes through. */
 export function useGate({ server, path }: Selected): GateEntry | undefined {
-  const tap = useStore(({ app }) => app.taps.find(({ capture }) => capture === path));
+  const tap = useTap(path);
   const key = server?.id ?? tap?.capture;
   const known = useGates(({ gates }) => gates.find((gate) => gate.key === key));
   return known ?? (key === undefined ? undefined : { key, name: '', isTap: !server, rules: [], held: [] });

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { GateEntry, GateRequest, HeldFrame, HeldText } from '../../shared/api/breakpoints.ts';
+import { opposite } from '../../shared/capture/pairing.ts';
 import { formatBytes, messageOf, oneLine, plural } from '../../shared/format.ts';
 import { syntaxProblem } from '../../shared/json/value.ts';
 import { api } from '../api.ts';
@@ -43,11 +44,11 @@ function Editor({ gateKey, frame, held }: { gateKey: string; frame: HeldFrame; h
   );
   const isLocked = held.isClipped && !isAnswering;
   const isEdited = edited !== held.text;
-  const hint = isLocked
-    ? 'This frame is too large to edit, and only its beginning is shown.'
-    : syntaxProblem(text)
-      ? 'This is not valid JSON. It is sent all the same.'
-      : isAnswering && `The ${from === 'client' ? 'server' : 'client'} never sees the request.`;
+  const hint = (): string | undefined => {
+    if (isLocked) return 'This frame is too large to edit, and only its beginning is shown.';
+    if (syntaxProblem(text)) return 'This is not valid JSON. It is sent all the same.';
+    return isAnswering ? `The ${opposite(from)} never sees the request.` : undefined;
+  };
   return (
     <div className="held-editor grow">
       <textarea
@@ -74,7 +75,7 @@ function Editor({ gateKey, frame, held }: { gateKey: string; frame: HeldFrame; h
           </button>
         )}
         <span className={`grow ${problem ? 'error' : 'dim'}`} role={problem && 'alert'}>
-          {problem ?? hint}
+          {problem ?? hint()}
         </span>
       </div>
     </div>

@@ -1,9 +1,11 @@
-import { type ComponentProps, type FormEvent, type ReactNode, useState } from 'react';
+import { type FormEvent, type ReactNode, useState } from 'react';
 import type { Effect } from '../../shared/api/breakpoints.ts';
 import { FAULT_MESSAGE, INTERNAL_ERROR, MAX_DELAY_MS } from '../../shared/breakpoints/effects.ts';
 import { messageOf } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { usePlace } from '../store.ts';
+import { InputField } from '../ui/fields.tsx';
+import { Alert } from '../ui/note.tsx';
 
 const EFFECTS: Record<Effect['kind'], string> = {
   hold: 'Hold it',
@@ -14,20 +16,13 @@ const EFFECTS: Record<Effect['kind'], string> = {
   disconnect: 'Disconnect',
 };
 
+const AMOUNT = { type: 'number', className: 'labelled amount' };
+
 function effectOf(kind: Effect['kind'], form: FormData): Effect {
   const message = String(form.get('message'));
   if (kind === 'delay') return { kind, ms: Number(form.get('ms')) };
   if (kind === 'error') return { kind, code: Number(form.get('code')), message };
   return kind === 'tool-error' ? { kind, message } : { kind };
-}
-
-function Field({ label, ...input }: { label: string } & ComponentProps<'input'>): ReactNode {
-  return (
-    <label className={`labelled ${input.type === 'number' ? 'amount' : 'grow'}`}>
-      {label}
-      <input className="field" spellCheck={false} {...input} />
-    </label>
-  );
 }
 
 export function RuleForm({ gateKey }: { gateKey: string }): ReactNode {
@@ -46,12 +41,13 @@ export function RuleForm({ gateKey }: { gateKey: string }): ReactNode {
   return (
     <>
       <form className="line" onSubmit={submit}>
-        <Field
+        <InputField
           label="When a frame matches"
-          className="field mono"
+          className="labelled grow"
+          isCode
           placeholder="tool:refund from:server"
           value={filter}
-          onChange={({ target }) => setFilter(target.value)}
+          onChange={setFilter}
         />
         <label className="labelled">
           Then
@@ -64,18 +60,22 @@ export function RuleForm({ gateKey }: { gateKey: string }): ReactNode {
           </select>
         </label>
         {kind === 'delay' && (
-          <Field label="By (ms)" name="ms" type="number" required min={0} max={MAX_DELAY_MS} defaultValue={2000} />
+          <InputField {...AMOUNT} label="By (ms)" name="ms" required min={0} max={MAX_DELAY_MS} defaultValue={2000} />
         )}
-        {kind === 'error' && <Field label="Code" name="code" type="number" required defaultValue={INTERNAL_ERROR} />}
-        {kind.endsWith('error') && <Field label="Message" name="message" defaultValue={FAULT_MESSAGE} />}
-        <Field label="Times" name="times" type="number" min={1} placeholder="Always" />
+        {kind === 'error' && <InputField {...AMOUNT} label="Code" name="code" required defaultValue={INTERNAL_ERROR} />}
+        {kind.endsWith('error') && (
+          <InputField
+            className="labelled grow"
+            spellCheck={false}
+            label="Message"
+            name="message"
+            defaultValue={FAULT_MESSAGE}
+          />
+        )}
+        <InputField {...AMOUNT} label="Times" name="times" min={1} placeholder="Always" />
         <button className="button primary">Add rule</button>
       </form>
-      {problem && (
-        <p className="error" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
     </>
   );
 }

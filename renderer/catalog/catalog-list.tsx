@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } 
 import { formatCount, oneLine, plural } from '../../shared/format.ts';
 import { useSummary } from '../check/use-check.ts';
 import { useSelected } from '../session/session.ts';
+import { nearestIndex } from '../ui/lists.ts';
 import { ContextArea, type MenuAction } from '../ui/menu.tsx';
 import { Empty } from '../ui/note.tsx';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
@@ -40,7 +41,7 @@ export function CatalogList({
   }, [texts, search]);
 
   const step = (by: number): void => {
-    const next = matches[Math.max(0, Math.min(matches.length - 1, matches.indexOf(current) + by))];
+    const next = matches[nearestIndex(matches.indexOf(current) + by, matches.length)];
     if (next !== undefined) onChoose(next);
   };
   const revealCurrent = useEffectEvent(() => list.current?.reveal(Math.max(0, matches.indexOf(current))));

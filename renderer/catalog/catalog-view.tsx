@@ -27,6 +27,17 @@ const KINDS: Record<CatalogTab, { lists: ListName[]; Editor(props: EditorProps):
 const keyOf = ({ list, name, hint }: ListedItem): string | undefined =>
   list === 'tools' || list === 'prompts' ? name : hint;
 
+function indexOfOpen(items: ListedItem[], key: string | undefined, clicked: number): number {
+  if (items[clicked] && keyOf(items[clicked]) === key) return clicked;
+  return key === undefined ? 0 : items.findIndex((item) => keyOf(item) === key);
+}
+
+function whyUnlisted(tab: CatalogTab, { overview, server }: Session): string {
+  if (overview.identity) return `The server does not declare the ${tab} capability, so a host would not ask for any.`;
+  if (server) return `The server ended before it listed its ${tab}. Start it to try again.`;
+  return `This capture holds no list of ${tab}.`;
+}
+
 function Nothing({ tab, session }: { tab: CatalogTab; session: Session }): ReactNode {
   const { overview, server } = session;
   const title = `No ${tab}`;
@@ -55,11 +66,7 @@ function Nothing({ tab, session }: { tab: CatalogTab; session: Session }): React
     );
   return (
     <Empty title={title} action={toTimeline}>
-      {overview.identity
-        ? `The server does not declare the ${tab} capability, so a host would not ask for any.`
-        : server
-          ? `The server ended before it listed its ${tab}. Start it to try again.`
-          : `This capture holds no list of ${tab}.`}
+      {whyUnlisted(tab, session)}
     </Empty>
   );
 }
@@ -79,12 +86,7 @@ export function CatalogView({ tab, session }: { tab: CatalogTab; session: Sessio
   if (!lists.some((list) => overview.lists[list]?.count)) return <Nothing tab={tab} session={session} />;
   if (!items?.length) return undefined;
 
-  const current =
-    items[clicked] && keyOf(items[clicked]) === key
-      ? clicked
-      : key === undefined
-        ? 0
-        : items.findIndex((item) => keyOf(item) === key);
+  const current = indexOfOpen(items, key, clicked);
   const item = items[current];
   const choose = (chosen: number): void => {
     setClicked(chosen);

@@ -5,6 +5,7 @@ import { JsonSpan } from '../../shared/json/span.ts';
 import { indent, objectOf } from '../../shared/json/write.ts';
 import type { ListName } from '../../shared/protocol/catalog.ts';
 import { draftFrom } from '../../shared/schema/form.ts';
+import { rowOfCall } from '../actions.ts';
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
 import { setPlace } from '../store.ts';
@@ -65,9 +66,7 @@ export async function readLink(session: Session, uri: string): Promise<void> {
   setPlace({ composed: { capture: session.path, t: await api.send(session.server!.id, request) } });
 }
 
-export async function openRun(session: Session, { capture, t }: RunPlace): Promise<void> {
-  const outcome = await api.sentAt(capture, t);
-  const request = outcome && (await api.detail(capture, outcome.row.id, -1)).request;
-  if (!request) throw new Error('Its capture no longer holds this run.');
-  await openRequest(session, request, capture);
+export async function openRun(session: Session, run: RunPlace): Promise<void> {
+  const { request } = await api.detail(run.capture, await rowOfCall(run), -1);
+  if (request) await openRequest(session, request, run.capture);
 }

@@ -8,16 +8,8 @@ import { api } from '../api.ts';
 import { Form } from '../form/form.tsx';
 import { attempt } from '../store.ts';
 import { promptDraftName, useFormDraft } from './drafts.ts';
-import {
-  About,
-  EditorFrame,
-  type EditorProps,
-  obstacleOf,
-  Preview,
-  SendButton,
-  useCompletions,
-  useDefinition,
-} from './editor-parts.tsx';
+import { EditorFrame } from './editor-frame.tsx';
+import { About, type EditorProps, Preview, useCompletions, useDefinition } from './editor-parts.tsx';
 import { ResultPane } from './result-pane.tsx';
 
 export function PromptEditor({ session, item }: EditorProps): ReactNode {
@@ -35,30 +27,22 @@ export function PromptEditor({ session, item }: EditorProps): ReactNode {
   const suggest = useCompletions(session, { type: 'ref/prompt', name }, draft);
   const { json, problem } = argumentsOf(draft);
   const get = (): void =>
-    attempt(
-      api.send(session.server!.id, {
-        method: 'prompts/get',
-        params: callParams(name, json!),
-      }),
-    );
-  const bar = (
-    <>
-      <h2 className="grow clipped">{oneLine(name, 200)}</h2>
-      <SendButton name="Get" disabled={obstacleOf(session) !== undefined || json === undefined} onSend={get} />
-    </>
+    attempt(api.send(session.server!.id, { method: 'prompts/get', params: callParams(name, json!) }));
+
+  const result = (
+    <ResultPane
+      session={session}
+      method="prompts/get"
+      subject={name}
+      emptyText="Press Get to see the prompt's messages."
+    />
   );
   return (
     <EditorFrame
       session={session}
-      bar={bar}
-      result={
-        <ResultPane
-          session={session}
-          method="prompts/get"
-          subject={name}
-          emptyText="Press Get to see the prompt's messages."
-        />
-      }
+      bar={<h2 className="grow clipped">{oneLine(name, 200)}</h2>}
+      send={{ name: 'Get', isReady: json !== undefined, run: get }}
+      result={result}
     >
       <div className="body stack">
         <About item={item} />

@@ -9,16 +9,8 @@ import { serverOffers } from '../session/session.ts';
 import { attempt } from '../store.ts';
 import { LocalJsonTree } from '../ui/json-tree.tsx';
 import { useFormDraft } from './drafts.ts';
-import {
-  About,
-  EditorFrame,
-  type EditorProps,
-  obstacleOf,
-  Preview,
-  SendButton,
-  useCompletions,
-  useDefinition,
-} from './editor-parts.tsx';
+import { EditorFrame } from './editor-frame.tsx';
+import { About, type EditorProps, Preview, useCompletions, useDefinition } from './editor-parts.tsx';
 import { ResultPane } from './result-pane.tsx';
 
 export function ResourceEditor({ session, item }: EditorProps): ReactNode {
@@ -39,7 +31,7 @@ export function ResourceEditor({ session, item }: EditorProps): ReactNode {
   const [draft, setDraft] = useFormDraft(session, `resources/read ${address}`);
   const suggest = useCompletions(session, { type: 'ref/resource', uri: address }, draft);
   const uri = template?.expand(textsOf(draft)) ?? address;
-  const disabled = obstacleOf(session) !== undefined || problem !== undefined;
+  const read = (): void => attempt(api.send(server!.id, { method: 'resources/read', params: JSON.stringify({ uri }) }));
   const isSubscribed = server?.subscriptions.includes(uri) === true;
 
   const bar = (
@@ -49,32 +41,24 @@ export function ResourceEditor({ session, item }: EditorProps): ReactNode {
         <button
           className="button"
           aria-pressed={isSubscribed}
-          disabled={disabled}
+          disabled={server?.state !== 'ready' || problem !== undefined}
           title="Read it again at each update"
           onClick={() => attempt(api.setSubscribed(server!.id, uri, !isSubscribed))}
         >
           Subscribe
         </button>
       )}
-      <SendButton
-        name="Read"
-        disabled={disabled}
-        onSend={() => attempt(api.send(server!.id, { method: 'resources/read', params: JSON.stringify({ uri }) }))}
-      />
     </>
+  );
+  const result = (
+    <ResultPane session={session} method="resources/read" subject={uri} emptyText="Press Read to see the contents." />
   );
   return (
     <EditorFrame
       session={session}
       bar={bar}
-      result={
-        <ResultPane
-          session={session}
-          method="resources/read"
-          subject={uri}
-          emptyText="Press Read to see the contents."
-        />
-      }
+      send={{ name: 'Read', isReady: problem === undefined, run: read }}
+      result={result}
     >
       <div className="body stack">
         <About item={item} />

@@ -131,12 +131,10 @@ export function ResultPane(props: ResultPaneProps): ReactNode {
   const { path, server } = session;
   const ownTab = useState('result');
   const [tab, setTab] = props.tab ?? ownTab;
-  const ask = async (): Promise<CallOutcome | null> =>
-    subject === undefined
-      ? null
-      : typeof subject === 'number'
-        ? api.sentAt(path, subject)
-        : api.lastCall(path, method, subject);
+  const ask = async (): Promise<CallOutcome | null> => {
+    if (subject === undefined) return null;
+    return typeof subject === 'number' ? api.sentAt(path, subject) : api.lastCall(path, method, subject);
+  };
   const { value: answer } = useLiveQuery(path, async () => ({ path, outcome: await ask() }), [subject]);
   const outcome = answer?.path === path ? answer.outcome : undefined;
   const unrecorded = useStore(({ unrecorded: last }) =>

@@ -15,16 +15,10 @@ import { ToolResults } from '../loop/tool-results.tsx';
 import { useOffered } from '../palette/offered.ts';
 import { attempt, setPlace, showProblem, usePlace } from '../store.ts';
 import { CodeEditor } from '../ui/code-editor.tsx';
+import { Checkbox } from '../ui/fields.tsx';
 import { replaceDraft, setDraft, useDraft } from './drafts.ts';
-import {
-  About,
-  EditorFrame,
-  type EditorProps,
-  obstacleOf,
-  Preview,
-  SendButton,
-  useDefinition,
-} from './editor-parts.tsx';
+import { EditorFrame } from './editor-frame.tsx';
+import { About, type EditorProps, Preview, useDefinition } from './editor-parts.tsx';
 import { JsonArguments } from './json-arguments.tsx';
 
 export function ToolEditor({ session, item }: EditorProps): ReactNode {
@@ -88,17 +82,13 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
       <button className="pill" aria-pressed={showsSchema} onClick={() => setShowsSchema(true)}>
         Schema
       </button>
-      <SendButton
-        name="Run"
-        disabled={obstacleOf(session) !== undefined || json === undefined || item.name === undefined}
-        onSend={run}
-      />
     </>
   );
   return (
     <EditorFrame
       session={session}
       bar={bar}
+      send={{ name: 'Run', isReady: json !== undefined && item.name !== undefined, run }}
       hasApp={item.app !== undefined}
       result={<ToolResults session={session} tool={name} app={item.app} />}
     >
@@ -125,15 +115,13 @@ export function ToolEditor({ session, item }: EditorProps): ReactNode {
             />
           )}
           {(taskSupport === 'optional' || taskSupport === 'required') && (
-            <label className="line">
-              <input
-                type="checkbox"
-                checked={asTask || taskSupport === 'required'}
-                disabled={taskSupport === 'required'}
-                onChange={({ target }) => setAsTask(target.checked)}
-              />
+            <Checkbox
+              checked={asTask || taskSupport === 'required'}
+              disabled={taskSupport === 'required'}
+              onChange={setAsTask}
+            >
               As a task{taskSupport === 'required' && ', which this tool requires'}
-            </label>
+            </Checkbox>
           )}
         </div>
       )}

@@ -9,6 +9,7 @@ import { TARGET_IDS, TARGET_NAMES, type TargetId } from '../../shared/targets/id
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
 import { JsonText } from '../ui/json-text.tsx';
+import { nearestIndex } from '../ui/lists.ts';
 import { Split } from '../ui/split.tsx';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
 import { useQuery } from '../use-query.ts';
@@ -68,10 +69,10 @@ export function Matrix({ session, summary }: MatrixProps): ReactNode {
   const list = useRef<VirtualListHandle>(null);
   if (tools.length === 0) return <NoTools title="No tools to check" />;
   const row = Math.min(chosenRow, tools.length - 1);
-  const within = (index: number, count: number): number => Math.max(0, Math.min(count - 1, index));
+
   const step = (by: number): void => {
-    choose([within(row + by, tools.length), column]);
-    list.current?.reveal(within(row + by, tools.length));
+    choose([nearestIndex(row + by, tools.length), column]);
+    list.current?.reveal(nearestIndex(row + by, tools.length));
   };
   const grid = (
     <div className="pane matrix">
@@ -99,7 +100,7 @@ export function Matrix({ session, summary }: MatrixProps): ReactNode {
         onStep={step}
         onKeyDownCapture={({ key }) => {
           if (key === 'ArrowLeft' || key === 'ArrowRight')
-            choose([row, within(column + (key === 'ArrowLeft' ? -1 : 1), TARGET_IDS.length)]);
+            choose([row, nearestIndex(column + (key === 'ArrowLeft' ? -1 : 1), TARGET_IDS.length)]);
         }}
       >
         {(at) => {

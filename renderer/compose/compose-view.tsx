@@ -5,7 +5,7 @@ import { methodsOf } from '../../shared/protocol/methods.ts';
 import { textsOf } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';
 import { COMPOSER, useFormDraft } from '../catalog/drafts.ts';
-import { EditorFrame, obstacleOf, SendButton } from '../catalog/editor-parts.tsx';
+import { EditorFrame } from '../catalog/editor-frame.tsx';
 import { ResultPane } from '../catalog/result-pane.tsx';
 import type { Session } from '../session/session.ts';
 import { attempt, setPlace, usePlace } from '../store.ts';
@@ -32,11 +32,8 @@ function problemOf(mode: Mode, method: string, text: string): string | undefined
   if (mode === 'Hex') return /^(?:\s*[\da-f]{2})*\s*$/i.test(text) ? undefined : 'This is not pairs of hex digits.';
   if (mode === 'Text') return undefined;
   const problem = text.trim() && syntaxProblem(text);
-  return problem
-    ? `The params are not JSON: ${problem}. To send them anyway, use Text.`
-    : method
-      ? undefined
-      : 'Choose or type a method.';
+  if (problem) return `The params are not JSON: ${problem}. To send them anyway, use Text.`;
+  return method ? undefined : 'Choose or type a method.';
 }
 
 export function ComposeView({ session }: { session: Session }): ReactNode {
@@ -88,25 +85,22 @@ export function ComposeView({ session }: { session: Session }): ReactNode {
           {name}
         </button>
       ))}
-      <SendButton
-        name="Send"
-        disabled={obstacleOf(session) !== undefined || problem !== undefined}
-        onSend={() => attempt(send())}
-      />
     </>
+  );
+  const result = (
+    <ResultPane
+      session={session}
+      method={method}
+      subject={sentAt}
+      emptyText="The reply to what you send appears here."
+    />
   );
   return (
     <EditorFrame
       session={session}
       bar={bar}
-      result={
-        <ResultPane
-          session={session}
-          method={method}
-          subject={sentAt}
-          emptyText="The reply to what you send appears here."
-        />
-      }
+      send={{ name: 'Send', isReady: problem === undefined, run: () => attempt(send()) }}
+      result={result}
     >
       <p className="bar dim small">{MODES[mode]}</p>
       <CodeEditor

@@ -2,11 +2,11 @@ import './detail.css';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RowDetail } from '../../shared/capture/view.ts';
-import { formatCount } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { openRequest } from '../catalog/open-request.ts';
 import type { Session } from '../session/session.ts';
 import { attempt, useCursor } from '../store.ts';
+import { PositionField } from '../ui/fields.tsx';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Notes } from '../ui/note.tsx';
 import { Tabs } from '../ui/tabs.tsx';
@@ -37,18 +37,7 @@ function UpdateStepper({
   const at = nth < 0 ? count - 1 : nth;
   return (
     <div className="bar line dim">
-      <label className="line grow">
-        Record
-        <input
-          className="field page-number"
-          type="number"
-          min={1}
-          max={count}
-          value={at + 1}
-          onChange={({ target }) => onChange(Math.min(count, Math.max(1, Math.floor(target.valueAsNumber) || 1)) - 1)}
-        />
-        of {formatCount(count)}
-      </label>
+      <PositionField label="Record" className="line grow" index={at} count={count} onChange={onChange} />
       <IconButton label="Earlier record" disabled={at === 0} onClick={() => onChange(at - 1)}>
         <ChevronLeft />
       </IconButton>

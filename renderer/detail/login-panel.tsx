@@ -6,23 +6,24 @@ import { attempt, useStore } from '../store.ts';
 import { LocalJsonTree } from '../ui/json-tree.tsx';
 import { useNow } from '../ui/use-now.ts';
 
+function describeExpiry(msLeft: number): string {
+  if (msLeft === Infinity) return 'Not stated';
+  if (msLeft < 1000) return 'Expired; the next request renews it';
+  return `In ${formatDuration(Math.round(msLeft / 1000) * 1000)}`;
+}
+
 export function LoginPanel({ server, login }: { server: ServerEntry; login: LoginStatus }): ReactNode {
   const hasKeychain = useStore(({ app }) => app.hasKeychain);
   const { issuer, clientId, clientSource, askedScope, scopeSource, grantedScope, expiresAt, hasRefreshToken, claims } =
     login;
   const left = (expiresAt ?? Infinity) - useNow(expiresAt !== undefined, 1000);
-  const expiry =
-    expiresAt === undefined
-      ? 'Not stated'
-      : left < 1000
-        ? 'Expired; the next request renews it'
-        : `In ${formatDuration(Math.round(left / 1000) * 1000)}`;
+
   const facts = {
     Issuer: issuer,
     Client: `${clientId} (${clientSource})`,
     Asked: askedScope ? `${askedScope} (from ${scopeSource})` : 'No scope',
     Granted: grantedScope ?? 'As asked',
-    Expires: expiry,
+    Expires: describeExpiry(left),
     Kept: hasKeychain ? 'In the keychain' : 'In memory, as there is no keychain',
     Renewal: hasRefreshToken ? 'By its refresh token' : 'No refresh token',
   };

@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import type { Part } from '../../shared/capture/view.ts';
-import { formatBytes, formatCount } from '../../shared/format.ts';
+import { formatBytes } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { CodeEditor } from '../ui/code-editor.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
+import { PositionField } from '../ui/fields.tsx';
 import { useQuery } from '../use-query.ts';
 import { terminatorOf, wholeText } from './part-view.tsx';
 
@@ -18,8 +19,7 @@ export function RawView({ path, parts }: { path: string; parts: RawPart[] }): Re
   const [chosen, setChosen] = useState<{ role: string; entry: number }>();
   const part =
     parts.find((one) => one.entry === chosen?.entry) ?? parts.find((one) => one.role === chosen?.role) ?? parts.at(-1)!;
-  const { entry, size, length, end, masked, binary = false } = part;
-  const { isHttp } = part;
+  const { entry, size, length, end, masked, isHttp, binary = false } = part;
   const [choice, setChoice] = useState<{ entry?: number; page: number; hex: boolean }>({ page: 0, hex: false });
   const { page, hex } = choice.entry === entry ? choice : { page: 0, hex: binary };
   const pages = Math.ceil(hex ? size / HEX_PAGE : length / TEXT_PAGE);
@@ -32,8 +32,7 @@ export function RawView({ path, parts }: { path: string; parts: RawPart[] }): Re
   );
   // Monaco would swallow a leading byte order mark, and rewrite a carriage return.
   const text = (value?.text ?? '').replace(/^\ufeff/, '‹BOM›').replaceAll('\r', '␍');
-  const goTo = (typed: number): void =>
-    setChoice({ entry, hex, page: Math.min(pages, Math.max(1, Math.floor(typed) || 1)) - 1 });
+
   return (
     <>
       <div className="bar line wrap">
@@ -64,18 +63,13 @@ export function RawView({ path, parts }: { path: string; parts: RawPart[] }): Re
         language={!hex && page === 0 && (part.kind ?? 'frame') === 'frame' ? 'json' : 'plaintext'}
       />
       {pages > 1 && (
-        <label className="bar line dim">
-          Page
-          <input
-            className="field page-number"
-            type="number"
-            min={1}
-            max={pages}
-            value={page + 1}
-            onChange={({ target }) => goTo(target.valueAsNumber)}
-          />
-          of {formatCount(pages)}
-        </label>
+        <PositionField
+          label="Page"
+          className="bar line dim"
+          index={page}
+          count={pages}
+          onChange={(index) => setChoice({ entry, hex, page: index })}
+        />
       )}
     </>
   );

@@ -8,6 +8,7 @@ import { escapeControls, formatCount, messageOf } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { attempt, showToast } from '../store.ts';
 import { isShortcut, MODIFIER } from '../ui/keys.ts';
+import { Alert } from '../ui/note.tsx';
 
 /** A note that is being written waits here while the user looks at other rows. */
 const useDrafts = create<Record<string, string | undefined>>(() => ({}));
@@ -79,11 +80,7 @@ export function RowNote({ path, row: { id, note } }: { path: string; row: Row })
           </div>
         </>
       )}
-      {problem && (
-        <p className="error prose" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
     </section>
   );
 }

@@ -4,6 +4,7 @@ import { formatClock, formatCount, oneLine, plural } from '../../shared/format.t
 import { closeDialog, showRow, showTimeline } from '../store.ts';
 import { NoteMark, StatusText } from '../timeline/timeline-row.tsx';
 import { Modal } from '../ui/dialog.tsx';
+import { Alert } from '../ui/note.tsx';
 import { ProgressLine } from '../ui/work-progress.tsx';
 import { type Search, useSearch } from './use-search.ts';
 
@@ -53,25 +54,34 @@ const Group = memo(function Group({ found, query }: { found: Search['found'][num
   );
 });
 
-function Progress({ search, onCancel }: { search: Search; onCancel(): void }): ReactNode {
-  const { found, skipped, searched, captures, isCancelled } = search;
-  const reached = `${formatCount(Math.floor(searched) + 1)} of ${formatCount(captures)}`;
+const reachedIn = ({ searched, captures }: Search): string =>
+  `${formatCount(Math.floor(searched) + 1)} of ${formatCount(captures)}`;
+
+function outcomeOf(search: Search): string {
+  const { found, searched, captures, isCancelled } = search;
   const total = found.reduce((sum, one) => sum + one.total, 0);
-  const outcome =
-    captures === 0
-      ? 'There are no captures yet. Launch a server, or open a capture.'
-      : total === 0
-        ? `No row matches in ${plural(captures, 'capture')}. Try fewer terms.`
-        : `${plural(total, 'row')} in ${formatCount(found.length)} of ${plural(captures, 'capture')}`;
+  if (isCancelled)
+    return `Cancelled in capture ${reachedIn(search)}, with ${plural(total, 'row')} found. Change the text to search again.`;
+  if (searched < captures) return '';
+  if (captures === 0) return 'There are no captures yet. Launch a server, or open a capture.';
+  if (total === 0) return `No row matches in ${plural(captures, 'capture')}. Try fewer terms.`;
+  return `${plural(total, 'row')} in ${formatCount(found.length)} of ${plural(captures, 'capture')}`;
+}
+
+function Progress({ search, onCancel }: { search: Search; onCancel(): void }): ReactNode {
+  const { skipped, searched, captures, isCancelled } = search;
+
   return (
     <>
       {searched < captures && !isCancelled && (
-        <ProgressLine stage={`Searching capture ${reached}`} fraction={searched / captures} onCancel={onCancel} />
+        <ProgressLine
+          stage={`Searching capture ${reachedIn(search)}`}
+          fraction={searched / captures}
+          onCancel={onCancel}
+        />
       )}
       <p className="dim" role="status">
-        {isCancelled
-          ? `Cancelled in capture ${reached}, with ${plural(total, 'row')} found. Change the text to search again.`
-          : searched === captures && outcome}
+        {outcomeOf(search)}
       </p>
       {skipped.map((reason, index) => (
         <p key={index} className="warning small prose">
@@ -123,9 +133,7 @@ export function SearchDialog(): ReactNode {
       </Command>
       <div className="search-foot">
         {search?.problem ? (
-          <p className="error" role="alert">
-            {search.problem}
-          </p>
+          <Alert text={search.problem} />
         ) : search ? (
           <Progress search={search} onCancel={cancel} />
         ) : (

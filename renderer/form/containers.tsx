@@ -7,6 +7,7 @@ import type { JsonSpan } from '../../shared/json/span.ts';
 import { blankOf, moved, withEntry } from '../../shared/schema/edits.ts';
 import { type Entry, jsonOf, type ObjectValue, type Value } from '../../shared/schema/form.ts';
 import { type Option, schemasOfItem, type Shape } from '../../shared/schema/shape.ts';
+import { Checkbox } from '../ui/fields.tsx';
 import { IconButton } from '../ui/icon-button.tsx';
 import { useLatest } from '../ui/use-latest.ts';
 import { type ControlProps, FormContext, marksWithin } from './context.ts';
@@ -205,10 +206,14 @@ function Checkboxes({ id, name, value, options, onChange }: ControlProps & { opt
   return (
     <div id={id} className="field choices line wrap" role="group" aria-label={name}>
       {options.map(({ json, label }, index) => (
-        <label key={index} className="line mono">
-          <input type="checkbox" checked={items.some((item) => jsonOf(item) === json)} onChange={() => toggle(json)} />
+        <Checkbox
+          key={index}
+          className="line mono"
+          checked={items.some((item) => jsonOf(item) === json)}
+          onChange={() => toggle(json)}
+        >
           {oneLine(label, 100)}
-        </label>
+        </Checkbox>
       ))}
     </div>
   );

@@ -9,6 +9,7 @@ import { api } from '../api.ts';
 import { ConfigSection, NoConfigs, pathOf, PickFile } from '../hosts/config-parts.tsx';
 import { closeDialog, useStore } from '../store.ts';
 import { Modal } from '../ui/dialog.tsx';
+import { Alert } from '../ui/note.tsx';
 import { useQuery } from '../use-query.ts';
 import { TapPreview, UrlAdvice } from './tap-preview.tsx';
 
@@ -75,11 +76,7 @@ function ServerRow({
         </button>
       </div>
       {project && <small className="dim prose">In the project {oneLine(project, 300)}</small>}
-      {outcome.problem && (
-        <p className="error prose" role="alert">
-          {outcome.problem}
-        </p>
-      )}
+      <Alert text={outcome.problem} />
       {outcome.done && isLatest && !isOpen && (
         <p className="good prose" role="status">
           {outcome.done}

@@ -5,7 +5,6 @@ import type { HostReport } from '../../shared/api/host-taps.ts';
 import { oneLine } from '../../shared/format.ts';
 import { startServer } from '../actions.ts';
 import { api } from '../api.ts';
-import type { Session } from '../session/session.ts';
 import { attempt, useStore } from '../store.ts';
 import { Empty } from '../ui/note.tsx';
 import { useLiveQuery } from '../use-query.ts';
@@ -51,7 +50,7 @@ function RunChoice({ report, onChoose }: { report: HostReport; onChoose(path: st
   );
 }
 
-function Comparison({ path }: { path: string }): ReactNode {
+export function HostView({ path }: { path: string }): ReactNode {
   const captures = useStore(({ app }) => app.captures);
   const [chosen, choose] = useState<string>();
   const own = captures.find((one) => one.path === chosen)?.path ?? null;
@@ -94,8 +93,4 @@ function Comparison({ path }: { path: string }): ReactNode {
       )}
     </div>
   );
-}
-
-export function HostView({ session: { path } }: { session: Session }): ReactNode {
-  return <Comparison key={path} path={path} />;
 }

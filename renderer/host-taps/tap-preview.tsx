@@ -6,6 +6,7 @@ import { api } from '../api.ts';
 import { openDialog } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { DiffLines } from '../ui/differences.tsx';
+import { Alert } from '../ui/note.tsx';
 import { useQuery } from '../use-query.ts';
 
 const SUGGESTED_PORT = 7000;
@@ -24,12 +25,7 @@ export function TapPreview({
 }): ReactNode {
   const { value: edit, error } = useQuery(() => api.previewHostTap(file, name), [file, name]);
   const [isBusy, setBusy] = useState(false);
-  if (error)
-    return (
-      <p className="error prose" role="alert">
-        {error}
-      </p>
-    );
+  if (error) return <Alert text={error} />;
   if (!edit) return undefined;
   const tap = (): void => {
     setBusy(true);

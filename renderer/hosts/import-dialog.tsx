@@ -6,6 +6,8 @@ import { lineOf } from '../../shared/servers/command-line.ts';
 import { api } from '../api.ts';
 import { closeDialog, select, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
+import { Checkbox } from '../ui/fields.tsx';
+import { toggled } from '../ui/lists.ts';
 import { useQuery } from '../use-query.ts';
 import { ConfigSection, NoConfigs, pathOf, PickFile } from './config-parts.tsx';
 
@@ -29,21 +31,21 @@ function Config({ config, isTicked, onToggle }: ConfigProps): ReactNode {
     <ConfigSection config={config} isEmpty={!variables && entries.length === 0}>
       {variables && <p className="prose mono">{oneLine(variables.join(', '), 1000)}</p>}
       {entries.map(({ name, target, problem: flaw }) => (
-        <label key={name} className="line">
-          <input
-            type="checkbox"
-            aria-label={name}
-            disabled={!target}
-            checked={target !== undefined && isTicked(keyOf(config, name))}
-            onChange={() => onToggle(keyOf(config, name))}
-          />
+        <Checkbox
+          key={name}
+
+          aria-label={name}
+          disabled={!target}
+          checked={target !== undefined && isTicked(keyOf(config, name))}
+          onChange={() => onToggle(keyOf(config, name))}
+        >
           <span className="config-name clipped">{oneLine(name, 100)}</span>
           {target ? (
             <code className="dim grow clipped">{oneLine(lineOf(target, windows), 300)}</code>
           ) : (
             <small className="error grow prose">{oneLine(flaw!, 400)}</small>
           )}
-        </label>
+        </Checkbox>
       ))}
     </ConfigSection>
   );
@@ -52,24 +54,25 @@ function Config({ config, isTicked, onToggle }: ConfigProps): ReactNode {
 export function ImportDialog(): ReactNode {
   const servers = useStore(({ app }) => app.servers);
   const [typed, setTyped] = useState('');
-  const [toggled, setToggled] = useState<string[]>([]);
+  const [flipped, setFlipped] = useState<string[]>([]);
   const [chosenServer, chooseServer] = useState<string>();
   const isTyped = typed.trim() !== '';
   const { value: found } = useQuery(() => api.findConfigs(), []);
   const { value: read } = useQuery(() => (isTyped ? api.readConfig(sourceOf(typed)) : undefined), [typed]);
-  const configs = isTyped ? (read ? [read] : []) : (found ?? []);
+  const configs = (isTyped ? read && [read] : found) ?? [];
   // What the user brought is wanted; what Tapline found is only offered.
-  const isTicked = (key: string): boolean => toggled.includes(key) !== isTyped;
+  const isTicked = (key: string): boolean => flipped.includes(key) !== isTyped;
   const namesIn = (config: ConfigPreview): string[] =>
     config.entries.flatMap(({ name, target }) => (target && isTicked(keyOf(config, name)) ? name : []));
   const count = configs.flatMap(namesIn).length;
+  const importAction = count > 0 ? `Import ${plural(count, 'server')}` : 'Import';
   const variables = isTyped ? read?.variables : undefined;
   const launched = servers.filter(({ settings, demo }) => settings.target.transport === 'stdio' && !demo);
   const receiver = chosenServer ?? launched[0]?.id;
 
   const type = (text: string): void => {
     setTyped(text);
-    setToggled([]);
+    setFlipped([]);
   };
   const submit = async (): Promise<void> => {
     const ids = variables ? [receiver!] : [];
@@ -81,13 +84,7 @@ export function ImportDialog(): ReactNode {
   return (
     <FormDialog
       title="Import servers"
-      action={
-        variables
-          ? `Add ${plural(variables.length, 'variable')}`
-          : count > 0
-            ? `Import ${plural(count, 'server')}`
-            : 'Import'
-      }
+      action={variables ? `Add ${plural(variables.length, 'variable')}` : importAction}
       aside={<span className="dim small">Nothing runs until you approve it.</span>}
       disabled={variables ? !receiver : count === 0}
       onSubmit={submit}
@@ -111,9 +108,7 @@ export function ImportDialog(): ReactNode {
           key={config.file ?? ''}
           config={config}
           isTicked={isTicked}
-          onToggle={(key) =>
-            setToggled(toggled.includes(key) ? toggled.filter((other) => other !== key) : [...toggled, key])
-          }
+          onToggle={(key) => setFlipped(toggled(flipped, key))}
         />
       ))}
       {variables && !receiver && <p className="dim">Variables go to a server with a command. Add one first.</p>}

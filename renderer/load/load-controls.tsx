@@ -6,7 +6,10 @@ import { LOAD_DEFAULTS, type LoadPlan } from '../../shared/load/plan.ts';
 import { isRunning, startServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { useOffered } from '../palette/offered.ts';
+import { consentKeyOf } from '../session/session.ts';
 import { attempt } from '../store.ts';
+import { Checkbox, InputField } from '../ui/fields.tsx';
+import { Alert } from '../ui/note.tsx';
 import { changeSetup, planIn, type Setup, useSetup } from './setup.ts';
 
 interface LoadControlsProps {
@@ -30,7 +33,7 @@ export function LoadControls({ server, calls, isBusy }: LoadControlsProps): Reac
   const { plan, problem } = checked(setup);
   const isReady = server.state === 'ready';
   // A go-ahead is for one run of one call, on the server as it is set up.
-  const subject = JSON.stringify([call?.key, server.settings.target]);
+  const subject = `${call?.key} ${consentKeyOf(server)}`;
   const [allowedFor, setAllowedFor] = useState<string>();
   const allowWrites = allowedFor === subject;
   const canStart = isReady && call && plan && (call.isReadOnly || allowWrites);
@@ -44,17 +47,15 @@ export function LoadControls({ server, calls, isBusy }: LoadControlsProps): Reac
   useOffered(isBusy ? [['Stop load', stop]] : canStart ? [['Start load', start]] : []);
 
   const field = (label: string, key: Exclude<keyof Setup, 'call' | 'mode'>, placeholder?: string): ReactNode => (
-    <label className="labelled load-number">
-      <span className="dim small">{label}</span>
-      <input
-        className="field"
-        inputMode="decimal"
-        placeholder={placeholder}
-        value={setup[key]}
-        onChange={({ target }) => changeSetup(id, { [key]: target.value })}
-        onKeyDown={({ key: pressed }) => pressed === 'Enter' && start()}
-      />
-    </label>
+    <InputField
+      className="labelled load-number"
+      label={<span className="dim small">{label}</span>}
+      inputMode="decimal"
+      placeholder={placeholder}
+      value={setup[key]}
+      onChange={(text) => changeSetup(id, { [key]: text })}
+      onKeyDown={({ key: pressed }) => pressed === 'Enter' && start()}
+    />
   );
   const picker = (label: string, key: 'call' | 'mode', value: string, options: [string, string][]): ReactNode => (
     <div className={`labelled load-${key}`}>
@@ -108,21 +109,17 @@ export function LoadControls({ server, calls, isBusy }: LoadControlsProps): Reac
         )}
       </div>
       {call && <code className="clipped dim">{oneLine(`${call.tool} ${call.arguments}`, 300)}</code>}
-      {problem && (
-        <p className="error" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
       {call && !call.isReadOnly && isReady && !isBusy && (
-        <label className="line warning">
-          <input
-            type="checkbox"
-            checked={allowWrites}
-            onChange={({ target }) => setAllowedFor(target.checked ? subject : undefined)}
-          />
+        <Checkbox
+          className="line warning"
+
+          checked={allowWrites}
+          onChange={(isOn) => setAllowedFor(isOn ? subject : undefined)}
+        >
           Allow writes for this run: {oneLine(call.tool, 60)} is not marked read-only, so each call may change
           something.
-        </label>
+        </Checkbox>
       )}
     </div>
   );

@@ -24,12 +24,6 @@ function NoSavedCall(): ReactNode {
 }
 
 export function LoadView({ session }: { session: Session }): ReactNode {
-  const { server } = session;
-  if (!server) return <Empty title="Load needs a live server">Choose a server in the sidebar.</Empty>;
-  return <ServerLoad session={session} />;
-}
-
-function ServerLoad({ session }: { session: Session }): ReactNode {
   const server = session.server!;
   const saved = useSavedCalls(session);
   const { value: runs } = useQuery(() => api.loadRuns(server.id), [server.id, useJobVersion('load')]);

@@ -7,6 +7,7 @@ import { openRun } from '../catalog/open-request.ts';
 import type { Session } from '../session/session.ts';
 import { attempt } from '../store.ts';
 import { Differences } from '../ui/differences.tsx';
+import { Checkbox } from '../ui/fields.tsx';
 import { JsonText } from '../ui/json-text.tsx';
 import { Empty } from '../ui/note.tsx';
 import { useQuery } from '../use-query.ts';
@@ -70,18 +71,18 @@ export function History({
           {runs.map((run, index) => (
             <li key={idOfRun(run)} className="run">
               <div className="line">
-                <label className="line grow">
-                  <input
-                    type="checkbox"
-                    aria-label={`Compare run ${runs.length - index}`}
-                    checked={ticked.includes(idOfRun(run))}
-                    onChange={() => toggle(idOfRun(run))}
-                  />
+                <Checkbox
+                  className="line grow"
+
+                  aria-label={`Compare run ${runs.length - index}`}
+                  checked={ticked.includes(idOfRun(run))}
+                  onChange={() => toggle(idOfRun(run))}
+                >
                   <span className="clipped">
                     {whenOfRun(run)} · <span className={run.status === 'ok' ? 'good' : 'error'}>{run.status}</span>
                     <span className="dim"> · {formatDuration(run.ms)}</span>
                   </span>
-                </label>
+                </Checkbox>
                 <button className="link small" onClick={() => onShow(run)}>
                   result
                 </button>

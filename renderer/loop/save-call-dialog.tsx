@@ -8,6 +8,7 @@ import { api } from '../api.ts';
 import { Preview } from '../catalog/editor-parts.tsx';
 import { closeDialog } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
+import { InputField } from '../ui/fields.tsx';
 import { useQuery } from '../use-query.ts';
 
 function secretNamesIn(value: JsonSpan): string[] {
@@ -31,24 +32,8 @@ export function SaveCallDialog({ server, tool, json }: { server: ServerEntry; to
       onSubmit={() => api.saveCall(server.id, { name: name.trim(), tool, arguments: json }, file.trim())}
       onClose={closeDialog}
     >
-      <label className="labelled">
-        Name
-        <input
-          className="field"
-          placeholder="What this call shows"
-          value={name}
-          onChange={({ target }) => setName(target.value)}
-        />
-      </label>
-      <label className="labelled">
-        File
-        <input
-          className="field mono"
-          spellCheck={false}
-          value={file}
-          onChange={({ target }) => setFile(target.value)}
-        />
-      </label>
+      <InputField label="Name" placeholder="What this call shows" value={name} onChange={setName} />
+      <InputField label="File" isCode value={file} onChange={setFile} />
       <p className="dim small">
         The file is plain JSON, for a team to commit. The server's own secrets are written as placeholders.
       </p>

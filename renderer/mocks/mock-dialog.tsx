@@ -8,7 +8,8 @@ import { api } from '../api.ts';
 import { attempt, closeDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Modal } from '../ui/dialog.tsx';
-import { PortField } from '../ui/port-field.tsx';
+import { Checkbox, PortField } from '../ui/fields.tsx';
+import { Alert } from '../ui/note.tsx';
 import { ProgressLine } from '../ui/work-progress.tsx';
 import { useQuery } from '../use-query.ts';
 
@@ -44,9 +45,7 @@ function OverHttp({ path, latency, mock }: { path: string; latency: boolean; moc
         </button>
       </div>
       {failure ? (
-        <p className="error" role="alert">
-          {failure}
-        </p>
+        <Alert text={failure} />
       ) : (
         <p className="dim small">Only this machine can reach it. It runs until you stop it or quit Tapline.</p>
       )}
@@ -91,15 +90,9 @@ export function MockDialog({ path }: { path: string }): ReactNode {
       <div className="stack">
         <h2>{TITLE}</h2>
         <p className="dim prose">Any client gets the answers in “{oneLine(name, 100)}”, with no server running.</p>
-        <label className="line">
-          <input
-            type="checkbox"
-            checked={latency}
-            disabled={mock !== undefined}
-            onChange={({ target }) => setLatency(target.checked)}
-          />
+        <Checkbox checked={latency} disabled={mock !== undefined} onChange={setLatency}>
           Answer at the recorded latency
-        </label>
+        </Checkbox>
         <OverHttp path={path} latency={latency} mock={mock} />
         <OverStdio path={path} latency={latency} />
         <div className="line dialog-buttons">

@@ -5,6 +5,7 @@ import { escapeControls, oneLine } from '../../shared/format.ts';
 import { nameOfCall } from '../../shared/probe/report.ts';
 import { PROBE } from '../../shared/rules/probe/rules.ts';
 import { draftFrom } from '../../shared/schema/form.ts';
+import { rowOfCall } from '../actions.ts';
 import { api } from '../api.ts';
 import { replaceDraft } from '../catalog/drafts.ts';
 import type { Session } from '../session/session.ts';
@@ -22,11 +23,7 @@ export function FindingCard({
   const { id } = session.server!;
   const { tool, pointer, message, evidence, t } = finding;
   const rule = PROBE[finding.rule];
-  const show = async (): Promise<void> => {
-    const outcome = await api.sentAt(capture, t);
-    if (!outcome) throw new Error('The capture does not hold this call.');
-    showRow(capture, outcome.row.id);
-  };
+  const show = async (): Promise<void> => showRow(capture, await rowOfCall({ capture, t }));
   const open = async (): Promise<void> => {
     await replaceDraft(session, tool, draftFrom(await api.probeArguments(id, finding.id)));
     setPlace({ tab: 'tools', tools: tool });

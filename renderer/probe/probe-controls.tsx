@@ -5,6 +5,7 @@ import { MAX_PROBE_CALLS, MAX_SEED } from '../../shared/api/probe.ts';
 import { MAX_TIMEOUT_SECONDS } from '../../shared/servers/settings.ts';
 import { api } from '../api.ts';
 import { attempt } from '../store.ts';
+import { InputField } from '../ui/fields.tsx';
 import { useSetup } from './setup.ts';
 
 const SECONDS = { min: 0.1, max: MAX_TIMEOUT_SECONDS, step: 'any', required: true };
@@ -43,17 +44,16 @@ export function ProbeControls({
       }}
     >
       {FIELDS.map(([key, label, limits]) => (
-        <label key={key} className="line">
-          <span className="dim">{label}</span>
-          <input
-            className="field"
-            type="number"
-            {...limits}
-            disabled={isRunning}
-            value={setup[key]}
-            onChange={({ target }) => change({ [key]: target.value })}
-          />
-        </label>
+        <InputField
+          key={key}
+          className="line"
+          label={<span className="dim">{label}</span>}
+          type="number"
+          {...limits}
+          disabled={isRunning}
+          value={setup[key]}
+          onChange={(text) => change({ [key]: text })}
+        />
       ))}
       <span className="grow" />
       <button className={isRunning ? 'button' : 'button primary'} disabled={!isRunning && chosen.length === 0}>

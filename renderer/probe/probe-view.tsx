@@ -9,7 +9,8 @@ import { totalsOf } from '../../shared/rules/reports.ts';
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
 import { useJobVersion } from '../store.ts';
-import { Empty } from '../ui/note.tsx';
+import { Alert, Empty } from '../ui/note.tsx';
+import { RunOutcome } from '../ui/run-outcome.tsx';
 import { Split } from '../ui/split.tsx';
 import { useQuery } from '../use-query.ts';
 import { FindingCard } from './finding-card.tsx';
@@ -24,21 +25,13 @@ function Summary({ status }: { status: ProbeStatus }): ReactNode {
   return (
     <div className="bar line wrap">
       {state === 'running' && <progress aria-label="Progress" value={progress} />}
-      <strong
-        role="status"
-        aria-label="Outcome of the probe"
-        className={hasError ? 'error' : state === 'done' ? 'good' : ''}
-      >
+      <RunOutcome label="Outcome of the probe" hasFailed={hasError} isDone={state === 'done'}>
         {totalsOf(groupsOf(fired, {}))}
-      </strong>
+      </RunOutcome>
       <span className="dim">
         {describeRun(status)} {state === 'running' && `${oneLine(activity, 100)}…`}
       </span>
-      {problem && (
-        <p className="error" role="alert">
-          {oneLine(problem, 600)}
-        </p>
-      )}
+      <Alert text={problem && oneLine(problem, 600)} />
     </div>
   );
 }

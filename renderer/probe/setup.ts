@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { ServerEntry } from '../../shared/api.ts';
 import { PROBE_DEFAULTS } from '../../shared/api/probe.ts';
+import { consentKeyOf } from '../session/session.ts';
 
 export interface Setup extends Record<'seed' | keyof typeof PROBE_DEFAULTS, string> {
   /** Read-only tools that were unticked, and other tools that were ticked. */
@@ -20,8 +21,8 @@ const INITIAL: Setup = {
 };
 const useSetups = create<Record<string, Setup>>(() => ({}));
 
-export function useSetup({ id, settings }: ServerEntry): [Setup, (change: Partial<Setup>) => void] {
-  const key = JSON.stringify([id, settings.target]);
+export function useSetup(server: ServerEntry): [Setup, (change: Partial<Setup>) => void] {
+  const key = consentKeyOf(server);
   const setup = useSetups((setups) => setups[key] ?? INITIAL);
   return [setup, (change) => useSetups.setState({ [key]: { ...setup, ...change } })];
 }

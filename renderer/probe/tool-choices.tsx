@@ -4,7 +4,7 @@ import type { ServerEntry } from '../../shared/api.ts';
 import type { ProbeStatus } from '../../shared/api/probe.ts';
 import { oneLine } from '../../shared/format.ts';
 import { describeCoverage } from '../../shared/probe/report.ts';
-import { toggled } from '../replay/setup.ts';
+import { toggled } from '../ui/lists.ts';
 import { type Setup, useSetup } from './setup.ts';
 
 interface Choice {

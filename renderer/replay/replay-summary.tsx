@@ -10,10 +10,12 @@ import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
 import { attempt, select, setPlace, showToast, useStore } from '../store.ts';
 import { IconButton } from '../ui/icon-button.tsx';
+import { toggled } from '../ui/lists.ts';
 import { Menu, type MenuAction } from '../ui/menu.tsx';
+import { RunOutcome } from '../ui/run-outcome.tsx';
 import { commandOf } from './replay-command.ts';
-import { useTarget } from './replay-controls.tsx';
-import { changeSetup, toggled, useSetup } from './setup.ts';
+import { changeSetup, useSetup } from './setup.ts';
+import { useTarget } from './use-target.ts';
 
 export function ReplaySummary({
   session,
@@ -65,13 +67,13 @@ export function ReplaySummary({
       <div className="line wrap">
         {state === 'running' && <progress aria-label="Progress" value={done} max={total} />}
         {state !== 'done' && <span className="dim">{progress}</span>}
-        <strong
-          role="status"
-          aria-label="Outcome of the replay"
-          className={totals.changed + totals.failed > 0 ? 'error' : state === 'done' ? 'good' : ''}
+        <RunOutcome
+          label="Outcome of the replay"
+          hasFailed={totals.changed + totals.failed > 0}
+          isDone={state === 'done'}
         >
           {describeTotals(totals)}
-        </strong>
+        </RunOutcome>
         {ignored.map((rule) => (
           <button
             key={rule}

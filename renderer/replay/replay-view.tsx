@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
 import { useJobVersion } from '../store.ts';
-import { Empty } from '../ui/note.tsx';
+import { Alert, Empty } from '../ui/note.tsx';
 import { Split } from '../ui/split.tsx';
 import { ProgressLine } from '../ui/work-progress.tsx';
 import { useLiveQuery } from '../use-query.ts';
@@ -77,11 +77,7 @@ function Replay({ session }: { session: Session }): ReactNode {
           Changed
         </button>
       </div>
-      {error && (
-        <p className="bar error" role="alert">
-          {error}
-        </p>
-      )}
+      <Alert className="bar" text={error} />
       {page?.total === 0 ? (
         <Empty title={onlyChanged ? 'No step changed' : 'No step matches'} action={showAll}>
           {onlyChanged && !status && 'Start the replay to find out which do.'}

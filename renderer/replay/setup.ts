@@ -39,6 +39,3 @@ export function changeSetup(path: string, change: Partial<Setup>): void {
   if (change.ignored) localStorage.setItem(keyOf(path), JSON.stringify(change.ignored));
   useSetups.setState((setups) => ({ [path]: { ...setupOf(setups, path), ...change } }));
 }
-
-export const toggled = <T>(list: T[], item: T): T[] =>
-  list.includes(item) ? list.filter((one) => one !== item) : [...list, item];

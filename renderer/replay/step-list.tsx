@@ -4,8 +4,9 @@ import type { StepPage, StepRow } from '../../shared/api/replay.ts';
 import { oneLine, plural } from '../../shared/format.ts';
 import type { Verdict } from '../../shared/replay/changes.ts';
 import { describeLatency } from '../../shared/replay/report.ts';
+import { nearestIndex, toggled } from '../ui/lists.ts';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
-import { changeSetup, toggled, useSetup } from './setup.ts';
+import { changeSetup, useSetup } from './setup.ts';
 
 const ROW_HEIGHT = 44;
 
@@ -42,7 +43,7 @@ export function StepList({
     if (canLeaveOut(step)) changeSetup(path, { without: toggled(without, step.row!) });
   };
   const move = (rows: number): void => {
-    const position = Math.max(0, Math.min(page.total - 1, page.start + at + rows));
+    const position = nearestIndex(page.start + at + rows, page.total);
     list.current?.reveal(position);
     const step = page.steps[position - page.start];
     if (step) changeSetup(path, { step: step.index });

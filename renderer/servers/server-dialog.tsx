@@ -17,6 +17,7 @@ import { isRunning, launchAdded, removeServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, closeDialog, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
+import { Checkbox, InputField } from '../ui/fields.tsx';
 import { useQuery } from '../use-query.ts';
 import { CommandBox } from './command-box.tsx';
 import { KeychainNote } from './keychain-note.tsx';
@@ -93,15 +94,12 @@ export function ServerDialog({ server, initial }: { server?: ServerEntry; initia
         <CommandBox line={form.line} folder={form.folder} onChange={(line) => change({ line })} />
       </div>
       <div className="columns">
-        <label className="labelled">
-          Name
-          <input
-            className="field"
-            placeholder="From the above"
-            value={form.name}
-            onChange={({ target }) => change({ name: target.value })}
-          />
-        </label>
+        <InputField
+          label="Name"
+          placeholder="From the above"
+          value={form.name}
+          onChange={(text) => change({ name: text })}
+        />
         <label className="labelled">
           Protocol
           <select
@@ -137,14 +135,14 @@ export function ServerDialog({ server, initial }: { server?: ServerEntry; initia
           <div className="labelled">
             Variables
             <VariableRows noun="Variable" pairs={form.variables} onChange={(variables) => change({ variables })} />
-            <label className="line dim">
-              <input
-                type="checkbox"
-                checked={form.inheritEnv}
-                onChange={({ target }) => change({ inheritEnv: target.checked })}
-              />
+            <Checkbox
+              className="line dim"
+
+              checked={form.inheritEnv}
+              onChange={(isOn) => change({ inheritEnv: isOn })}
+            >
               Also pass all of Tapline’s own variables. A host passes only a few.
-            </label>
+            </Checkbox>
           </div>
         </>
       )}

@@ -9,6 +9,7 @@ import {
   type OAuthSettings,
 } from '../../shared/servers/settings.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
+import { Checkbox } from '../ui/fields.tsx';
 import { VariableRows } from './variable-rows.tsx';
 
 interface TextFieldProps {
@@ -180,10 +181,9 @@ export function ClientFields({
       </div>
       <div className="features">
         {FEATURES.map((feature) => (
-          <label key={feature} className="line">
-            <input type="checkbox" checked={features.includes(feature)} onChange={() => toggle(feature)} />
+          <Checkbox key={feature} checked={features.includes(feature)} onChange={() => toggle(feature)}>
             {FEATURE_NAMES[feature]}
-          </label>
+          </Checkbox>
         ))}
       </div>
       <label className="labelled">

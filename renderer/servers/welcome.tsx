@@ -2,13 +2,8 @@ import { Cable, FolderOpen, Import, Play } from 'lucide-react';
 import type { FormEvent, ReactNode } from 'react';
 import { create } from 'zustand';
 import { concealTarget } from '../../shared/secrets/conceal.ts';
-import {
-  DEFAULT_TIMEOUT_SECONDS,
-  looksLikeUrl,
-  type ServerSettings,
-  suggestName,
-} from '../../shared/servers/settings.ts';
-import { chooseCapture, launchAdded, launchDemo } from '../actions.ts';
+import { looksLikeUrl, type ServerSettings, suggestName } from '../../shared/servers/settings.ts';
+import { chooseCapture, launchAdded, launchDemo, usualSettings } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, openDialog, useStore } from '../store.ts';
 import { useQuery } from '../use-query.ts';
@@ -24,12 +19,7 @@ export function Welcome(): ReactNode {
   const isUrl = looksLikeUrl(line);
   const settings = async (): Promise<ServerSettings> => {
     const target = await api.parseCommand(line, folder);
-    return {
-      name: suggestName(concealTarget(target).target),
-      target,
-      protocol: 'auto',
-      timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
-    };
+    return usualSettings(suggestName(concealTarget(target).target), target);
   };
   const { value: typed } = useQuery(() => (line.trim() ? api.parseCommand(line, folder) : undefined), [line, folder]);
   const launch = (event: FormEvent): void => {

@@ -6,14 +6,14 @@ import { oneLine } from '../../shared/format.ts';
 import { asObject, tryParse } from '../../shared/json/value.ts';
 import { iconOf } from '../../shared/protocol/catalog.ts';
 import { lineOf } from '../../shared/servers/command-line.ts';
-import { DEFAULT_TIMEOUT_SECONDS, LOG_LEVELS, type LogLevel, type Target } from '../../shared/servers/settings.ts';
-import { captureActions, deleteCapture, isRunning, serverActions, startServer } from '../actions.ts';
+import { LOG_LEVELS, type LogLevel, type Target } from '../../shared/servers/settings.ts';
+import { captureActions, deleteCapture, isRunning, reviewNewServer, serverActions, startServer } from '../actions.ts';
 import { api } from '../api.ts';
 import { attempt, openDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Menu, type MenuAction } from '../ui/menu.tsx';
-import { type Selected, serverOffers } from './session.ts';
+import { type Selected, serverOffers, useTap } from './session.ts';
 
 const STATE_LABELS = { starting: 'starting…', stopping: 'stopping…', stopped: 'stopped', ready: '', failed: '' };
 
@@ -39,6 +39,11 @@ function LogLevelPicker({ server: { id, settings } }: { server: ServerEntry }): 
   );
 }
 
+function watchLabelOf({ watch, settings }: ServerEntry): string {
+  if (!watch) return 'watch files…';
+  return settings.target.transport === 'http' ? 'reconnects on save' : 'restarts on save';
+}
+
 function ServerControls({ server, hasLogging }: { server: ServerEntry; hasLogging: boolean }): ReactNode {
   const { id, state, pid, ending } = server;
   return (
@@ -53,11 +58,7 @@ function ServerControls({ server, hasLogging }: { server: ServerEntry; hasLoggin
           title={server.watch?.join('\n')}
           onClick={() => openDialog({ kind: 'watch', id })}
         >
-          {!server.watch
-            ? 'watch files…'
-            : server.settings.target.transport === 'http'
-              ? 'reconnects on save'
-              : 'restarts on save'}
+          {watchLabelOf(server)}
         </button>
       )}
       <div className="session-actions line">
@@ -96,13 +97,8 @@ function ServerControls({ server, hasLogging }: { server: ServerEntry; hasLoggin
 
 function CaptureControls({ capture, target }: { capture: CaptureEntry; target?: Target }): ReactNode {
   const saved = useStore(({ app }) => app.servers.find(({ id }) => id === capture.server));
-  const isTapping = useStore(({ app }) => app.taps.some((tap) => tap.capture === capture.path));
-  // A command from a file is shown, and the user starts it from there.
-  const review = (): void =>
-    openDialog({
-      kind: 'server',
-      settings: { name: capture.name, target: target!, protocol: 'auto', timeoutSeconds: DEFAULT_TIMEOUT_SECONDS },
-    });
+  const isTapping = useTap(capture.path) !== undefined;
+
   return (
     <>
       <span className="pill">
@@ -117,7 +113,7 @@ function CaptureControls({ capture, target }: { capture: CaptureEntry; target?: 
           </button>
         )}
         {!saved && target && (
-          <button className="button" onClick={review}>
+          <button className="button" onClick={() => reviewNewServer(capture.name, target)}>
             Add as server…
           </button>
         )}

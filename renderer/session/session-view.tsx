@@ -38,7 +38,7 @@ function View({ tab, session }: { tab: Tab; session: Session }): ReactNode {
   if (tab === 'probe') return <ProbeView key={session.server?.id} session={session} />;
   if (tab === 'load') return <LoadView key={session.server?.id} session={session} />;
   if (tab === 'agent') return <AgentView key={session.server?.id} session={session} />;
-  if (tab === 'host') return <HostView session={session} />;
+  if (tab === 'host') return <HostView key={session.path} path={session.path} />;
   return tab === 'compose' ? <ComposeView session={session} /> : <CatalogView key={tab} tab={tab} session={session} />;
 }
 

@@ -1,4 +1,5 @@
 import type { CaptureEntry, ServerEntry } from '../../shared/api.ts';
+import type { TapEntry } from '../../shared/api/taps.ts';
 import type { Overview } from '../../shared/capture/view.ts';
 import { asObject, tryParse } from '../../shared/json/value.ts';
 import { offers } from '../../shared/protocol/calls.ts';
@@ -36,3 +37,10 @@ export function serverOffers(overview: Overview | undefined, ...path: string[]):
 }
 
 export const speaksSse = ({ phases }: Overview): boolean => phases.some(({ name }) => name === 'HTTP+SSE');
+
+/** The running tap that writes this capture. */
+export const useTap = (path: string | undefined): TapEntry | undefined =>
+  useStore(({ app }) => app.taps.find(({ capture }) => capture === path));
+
+/** A go-ahead to call tools that may write holds for one server as it is set up. */
+export const consentKeyOf = ({ id, settings }: ServerEntry): string => JSON.stringify([id, settings.target]);

@@ -4,16 +4,16 @@ import { formatBytes, formatDuration, plural } from '../../shared/format.ts';
 import { isRunning } from '../actions.ts';
 import { api } from '../api.ts';
 import { ArmedGates } from '../breakpoints/indicators.tsx';
-import { attempt, setPlace, useStore } from '../store.ts';
+import { attempt, setPlace } from '../store.ts';
 import { TapAddress } from '../taps/tap-address.tsx';
-import type { Session } from './session.ts';
+import { type Session, useTap } from './session.ts';
 
 function Facts({ session: { server, path, overview } }: { session: Session }): ReactNode {
   const { frames, bytes, latency, indexed, cutOff, problems } = overview;
   const count = (severity: Severity): number =>
     problems.reduce((sum, problem) => sum + (PROBLEMS[problem.id].severity === severity ? problem.count : 0), 0);
   const tally = (['error', 'warning'] as const).filter(count).map((severity) => plural(count(severity), severity));
-  const tap = useStore(({ app }) => app.taps.find(({ capture }) => capture === path));
+  const tap = useTap(path);
   const recordingProblem = tap?.problem ?? server?.recordingProblem;
   const isRecording = (tap !== undefined || (server && isRunning(server))) && !recordingProblem;
   return (

@@ -5,6 +5,7 @@ import { endedCaptures, openCapture, trashCaptures } from '../actions.ts';
 import { api } from '../api.ts';
 import { closeDialog, showToast, useStore } from '../store.ts';
 import { FormDialog } from '../ui/dialog.tsx';
+import { Checkbox, InputField } from '../ui/fields.tsx';
 import { sizeOf } from './facts.ts';
 
 const DAY_MS = 86_400_000;
@@ -49,10 +50,9 @@ export function CleanUpDialog(): ReactNode {
           <option value={0}>All that have ended</option>
         </select>
       </label>
-      <label className="line">
-        <input type="checkbox" checked={isForGood} onChange={({ target }) => setForGood(target.checked)} />
+      <Checkbox checked={isForGood} onChange={setForGood}>
         Skip the trash
-      </label>
+      </Checkbox>
       <p className="dim">{doomed.length === 0 ? 'No capture is that old. Choose a shorter time.' : outcome}</p>
     </FormDialog>
   );
@@ -69,15 +69,13 @@ export function OpenCaptureDialog(): ReactNode {
       onClose={closeDialog}
       onSubmit={() => openCapture(path.trim())}
     >
-      <label className="labelled">
-        Path on the machine that runs Tapline
-        <input
-          className="field mono"
-          placeholder="~/captures/bug.tapline"
-          value={path}
-          onChange={({ target }) => setPath(target.value)}
-        />
-      </label>
+      <InputField
+        label="Path on the machine that runs Tapline"
+        isCode
+        placeholder="~/captures/bug.tapline"
+        value={path}
+        onChange={setPath}
+      />
       <p className="dim">
         It can also be an MCP Inspector export, an mcpsnoop or Claude Desktop log, HAR, or JSON-RPC lines.
       </p>

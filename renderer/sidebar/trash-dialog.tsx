@@ -4,6 +4,7 @@ import { formatBytes, messageOf } from '../../shared/format.ts';
 import { restore } from '../actions.ts';
 import { api } from '../api.ts';
 import { closeDialog, showToast, useStore } from '../store.ts';
+import { Alert } from '../ui/note.tsx';
 import { Sheet } from '../ui/sheet.tsx';
 import { sizeOf, whenOf } from './facts.ts';
 
@@ -46,11 +47,7 @@ export function TrashDialog(): ReactNode {
           </div>
         </>
       )}
-      {problem && (
-        <p className="error" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
     </Sheet>
   );
 }

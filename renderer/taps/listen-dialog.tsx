@@ -2,7 +2,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { api } from '../api.ts';
 import { attempt, closeDialog, select } from '../store.ts';
 import { FormDialog, Modal } from '../ui/dialog.tsx';
-import { PortField } from '../ui/port-field.tsx';
+import { InputField, PortField } from '../ui/fields.tsx';
 import { TapAddress } from './tap-address.tsx';
 
 type Started = Awaited<ReturnType<typeof api.startTap>>;
@@ -44,18 +44,16 @@ export function ListenDialog({ initialUrl = '' }: { initialUrl?: string }): Reac
   return (
     <FormDialog title="Tap a URL" action="Start" onSubmit={start} onClose={close}>
       <p className="dim">Tapline listens on this machine, passes everything on to the server, and records it.</p>
-      <label className="labelled">
-        Server URL
-        <input
-          className="field mono"
-          required
-          spellCheck={false}
-          placeholder="https://example.com/mcp"
-          value={url}
-          onChange={({ target }) => setUrl(target.value)}
-        />
-      </label>
-      <PortField label="Port to listen on" className="labelled" value={port} onChange={setPort} />
+      <InputField
+        label="Server URL"
+        isCode
+        required
+
+        placeholder="https://example.com/mcp"
+        value={url}
+        onChange={setUrl}
+      />
+      <PortField label="Port to listen on" value={port} onChange={setPort} />
     </FormDialog>
   );
 }

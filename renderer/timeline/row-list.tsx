@@ -5,7 +5,7 @@ import { api } from '../api.ts';
 import { isLive, liveSince, type Session } from '../session/session.ts';
 import { attempt, openDialog, setCursor, setPlace, useCursor, useStore } from '../store.ts';
 import { ContextArea, type MenuAction } from '../ui/menu.tsx';
-import { Empty } from '../ui/note.tsx';
+import { Alert, Empty } from '../ui/note.tsx';
 import { useNow } from '../ui/use-now.ts';
 import { VirtualList, type VirtualListHandle } from '../ui/virtual-list.tsx';
 import { useLiveQuery } from '../use-query.ts';
@@ -85,11 +85,7 @@ export function RowList({ session, filter, follow }: { session: Session; filter:
 
   return (
     <div className="pane">
-      {error && (
-        <p className="bar error" role="alert">
-          {error}
-        </p>
-      )}
+      <Alert className="bar" text={error} />
       <RowHeadings />
       {page && !hasRows && page.filter && !page.searching && (
         <Empty

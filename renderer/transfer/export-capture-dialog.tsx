@@ -12,6 +12,7 @@ import { api } from '../api.ts';
 import { closeDialog, useStore } from '../store.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Modal } from '../ui/dialog.tsx';
+import { InputField } from '../ui/fields.tsx';
 import { Note } from '../ui/note.tsx';
 import { useOwnWork, WorkProgress } from '../ui/work-progress.tsx';
 import './transfer.css';
@@ -74,25 +75,21 @@ export function ExportCaptureDialog({ path }: { path: string }): ReactNode {
             </label>
           ))}
         </div>
-        <label className="labelled">
-          Only the rows that match
-          <input
-            className="field mono"
-            placeholder="All rows. Try tool:NAME or is:error"
-            value={filter}
-            onChange={({ target }) => setFilter(target.value)}
-          />
-        </label>
+        <InputField
+          label="Only the rows that match"
+          isCode
+          placeholder="All rows. Try tool:NAME or is:error"
+          value={filter}
+          onChange={setFilter}
+        />
         {!canPickFiles && (
-          <label className="labelled">
-            New file on the machine that runs Tapline
-            <input
-              className="field mono"
-              placeholder={`~/bug.${EXPORT_EXTENSIONS[format]}`}
-              value={typed}
-              onChange={({ target }) => setTyped(target.value)}
-            />
-          </label>
+          <InputField
+            label="New file on the machine that runs Tapline"
+            isCode
+            placeholder={`~/bug.${EXPORT_EXTENSIONS[format]}`}
+            value={typed}
+            onChange={setTyped}
+          />
         )}
         <div role="status">
           {done ? (

@@ -1,6 +1,7 @@
 import './dialog.css';
 import { type FormEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { messageOf } from '../../shared/format.ts';
+import { Alert } from './note.tsx';
 
 interface ModalProps {
   label: string;
@@ -69,11 +70,7 @@ export function FormDialog({
         <h2>{title}</h2>
         {children}
         <div className="line wrap dialog-buttons">
-          {status.problem && (
-            <p className="error prose" role="alert">
-              {status.problem}
-            </p>
-          )}
+          <Alert text={status.problem} />
           {aside}
           <span className="grow" />
           <button type="button" className="button" onClick={onClose}>

@@ -40,6 +40,16 @@ export function Notes({ notes }: { notes: NoteData[] }): ReactNode {
   return notes.map((note, index) => <Note key={index} note={note} />);
 }
 
+/** What just went wrong, if anything did. A screen reader says it at once. */
+export function Alert({ text, className = '' }: { text?: string; className?: string }): ReactNode {
+  if (!text) return undefined;
+  return (
+    <p className={`error prose ${className}`} role="alert">
+      {text}
+    </p>
+  );
+}
+
 export function Empty({
   title,
   children,

@@ -7,7 +7,7 @@ interface TabsProps<Id extends string> {
   tabs: { id: Id; name: string; count?: ReactNode }[];
   current: Id;
   onChange(id: Id): void;
-  className?: string;
+
   children: ReactNode;
 }
 
@@ -16,12 +16,12 @@ export function Tabs<Id extends string>({
   tabs,
   current,
   onChange,
-  className = '',
+
   children,
 }: TabsProps<Id>): ReactNode {
   const countId = useId();
   return (
-    <Radix.Root className={`pane ${className}`} value={current} onValueChange={(id) => onChange(id as Id)}>
+    <Radix.Root className="pane" value={current} onValueChange={(id) => onChange(id as Id)}>
       <Radix.List className="tabs" aria-label={label} style={{ '--tabs': tabs.length } as CSSProperties}>
         {tabs.map(({ id, name, count }) => (
           <Radix.Trigger key={id} value={id} aria-describedby={count ? countId + id : undefined}>

@@ -20,10 +20,7 @@ export interface VirtualListHandle {
   reveal(index: number): void;
 }
 
-/** A step through the list: by a number of rows, or to one end with an infinite one. */
-export type Step = (rows: number) => void;
-
-interface VirtualListProps extends Omit<HTMLAttributes<HTMLDivElement>, 'children'> {
+interface VirtualListProps extends Omit<HTMLAttributes<HTMLDivElement>, 'children' | 'className'> {
   ref?: Ref<VirtualListHandle>;
   count: number;
   rowHeight: number;
@@ -33,7 +30,8 @@ interface VirtualListProps extends Omit<HTMLAttributes<HTMLDivElement>, 'childre
   follow?: boolean;
   onFollow?(follow: boolean): void;
   onRange?(first: number, visible: number): void;
-  onStep: Step;
+  /** By a number of rows, or to one end with an infinite one. */
+  onStep(rows: number): void;
   /** With `slot` as its key, a row takes over the elements of one that has left the view. */
   children(index: number, slot: number): ReactNode;
 }
@@ -114,14 +112,7 @@ export function VirtualList({
   );
   return (
     // oxlint-disable-next-line jsx-a11y/no-static-element-interactions
-    <div
-      {...rest}
-      ref={element}
-      className={`virtual ${rest.className ?? ''}`}
-      tabIndex={0}
-      onScroll={onScroll}
-      onKeyDown={onKeyDown}
-    >
+    <div {...rest} ref={element} className="virtual" tabIndex={0} onScroll={onScroll} onKeyDown={onKeyDown}>
       <div role="presentation" style={{ height }}>
         <div role="presentation" style={{ height: Math.min(viewport, height) }}>
           <div role="presentation" style={{ top: start * rowHeight - shownTop }}>
