@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import net from 'node:net';
 import path from 'node:path';
 import { expect, type Locator } from '@playwright/test';
 import { joinCommandLine } from '../shared/servers/command-line.ts';
@@ -194,4 +196,49 @@ test('the timeline keeps following when a dock closes', async ({ ui }) => {
   await ui.tab('Timeline').click();
   await expect(ui.rows('newest')).toBeInViewport();
   await expect(ui.button('Follow')).toHaveAttribute('aria-pressed', 'true');
+});
+
+test('a removed rule comes back in its place, with its count', async ({ ui }) => {
+  const rules = ui.page.getByRole('list', { name: 'Rules' }).getByRole('listitem');
+  await ui.launch(everything());
+  await addRule(ui, 'tool:echo', 'Return an error', { Message: 'First', Times: '3' });
+  await addRule(ui, 'tool:echo', 'Return an error', { Message: 'Second' });
+  await ui.call('echo', { message: 'hello' });
+  await expect(ui.outcome).toContainText('First');
+  await ui.button('Remove rule').first().click();
+  await expect(rules).toHaveText([/Second/]);
+  await ui.button('Run').click();
+  await expect(ui.outcome).toContainText('Second');
+  await ui.button('Undo').click();
+  await expect(rules).toHaveText([/First.*Fired 1 time · 2 left/, /Second/]);
+  await ui.button('Run').click();
+  await expect(ui.outcome).toContainText('First');
+
+  await ui.button('Remove rule').first().click();
+  await ui.button('Dismiss').click();
+  const kept = () => ui.page.evaluate(() => (globalThis as any).tapline.invoke('gates', []));
+  await expect.poll(kept).toMatchObject({ value: [{ rules: [{ effect: { message: 'Second' } }] }] });
+});
+
+test('the handshake strip fits a 1024 px window at 150% zoom', async ({ ui }) => {
+  await ui.launch(everything());
+  await ui.page.setViewportSize({ width: 683, height: 427 });
+  const overlap = () =>
+    ui.handshake.getByRole('button').evaluateAll((buttons) => {
+      const boxes = buttons.map((button) => button.getBoundingClientRect());
+      const capabilities = boxes.pop()!;
+      return Math.max(...boxes.map(({ right }) => right)) - capabilities.left;
+    });
+  await expect.poll(overlap).toBeLessThanOrEqual(0);
+});
+
+test('a finding on the connecting row says where it is explained', async ({ ui }) => {
+  const server = net.createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as net.AddressInfo;
+  await once(server.close(), 'close');
+  await ui.type(`http://127.0.0.1:${port}/mcp`);
+  await expect(ui.rows('connecting')).toContainText('see Check');
+  await ui.tab('Check').click();
+  await expect(ui.page.getByRole('article', { name: 'launch/refused-port' })).toBeVisible();
 });

@@ -1,3 +1,4 @@
+import { expectAccessible } from './support/axe.ts';
 import { event, everythingServer, expect, json, modernServer, plainServer, test } from './support/http.ts';
 import { everything, faulty, modern, tasks } from './support/servers.ts';
 
@@ -37,6 +38,7 @@ for (const transport of ['stdio', 'Streamable HTTP', 'HTTP+SSE']) {
 
     await ui.call('trigger-url-elicitation', { url: 'x-test://hello' });
     await expect(ui.question).toContainText('opens only https links');
+    await expectAccessible(ui.page, 'URL elicitation');
     await ui.button('Decline').click();
     await expect(ui.outcome).toContainText('declined to open');
 
@@ -157,6 +159,7 @@ test('an HTTP row shows its heads, its timing and a verdict on each mirrored hea
   await ui.tab('Headers').click();
   await expect(ui.field('Request head')).toContainText('POST /mcp HTTP/1.1');
   await expect(ui.field('Response head')).toContainText('400');
+  await expectAccessible(ui.page, 'headers');
   await ui.button('Copy as curl').click();
   await expect
     .poll(() => ui.app.evaluate(({ clipboard }) => clipboard.readText()))

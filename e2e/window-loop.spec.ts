@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { joinCommandLine } from '../shared/servers/command-line.ts';
+import { expectAccessible } from './support/axe.ts';
 import { expect, modernServer, test } from './support/http.ts';
 import { faulty, filesUnder, listed } from './support/servers.ts';
 import type { AppWindow, Ui } from './support/window.ts';
@@ -50,6 +51,7 @@ test('a save restarts the server, keeps the form, and shows what changed', async
   await expect(saved('my total')).toContainText('result changed');
   await expect(saved('my steady')).toContainText('same result');
   await expect(saved('my wipe')).toContainText('not run again');
+  await expectAccessible(ui.page, 'restart notice');
   await expect(ui.field('q')).toHaveValue('half typed');
   await expect(ui.field('q')).toBeFocused();
   await saved('my total').getByRole('button').first().click();

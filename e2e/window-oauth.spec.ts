@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import { Provider } from 'oidc-provider';
+import { expectAccessible } from './support/axe.ts';
 import { expect, json, plainServer, test } from './support/http.ts';
 import { protectedServer } from './support/oauth.ts';
 import { filesUnder } from './support/servers.ts';
@@ -84,6 +85,8 @@ test('a full login against oidc-provider, then refresh, expire and forget', asyn
     await ui.tab('Timeline').click();
     await ui.button('Forget').click();
     await ui.call('ping');
+    await ui.button('Open the browser').waitFor();
+    await expectAccessible(ui.page, 'sign-in');
     await ui.button('Cancel sign-in').click();
     await expect(ui.outcome).toContainText('cancelled the sign-in');
     expect(

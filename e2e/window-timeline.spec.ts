@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { expectAccessible } from './support/axe.ts';
 import { faulty, filesUnder, recordsIn, ROOT } from './support/servers.ts';
 import { expect, test } from './support/window.ts';
 
@@ -96,6 +97,7 @@ test('an HTTP capture, history, saved calls and an approval in format 1 open who
   await expect(ui.field('Will be sent')).toHaveText('{"a":5,"b":2}');
   await ui.tab('vs. last run').click();
   await expect(ui.region('Comparison')).toContainText(/- 3.*\+ 7/s);
+  await expectAccessible(ui.page, 'vs. last run');
   await ui.button('One and two not run again').click();
   await expect(ui.field('Will be sent')).toHaveText('{"a":1.0,"b":2}');
   await expect(ui.outcome).toContainText('The sum is 3');

@@ -8,15 +8,15 @@ import { attempt, useStore } from '../store.ts';
 
 export const useGates = create<{ gates: GateEntry[] }>(() => ({ gates: [] }));
 
-const refresh = (): void => attempt(api.gates().then((gates) => useGates.setState({ gates })));
+export const refreshGates = async (): Promise<void> => useGates.setState({ gates: await api.gates() });
 
-refresh();
+attempt(refreshGates());
 useStore.subscribe((now, before) => {
   if (
     now.jobVersions.breakpoints !== before.jobVersions.breakpoints ||
     now.app?.servers.length !== before.app?.servers.length
   )
-    refresh();
+    attempt(refreshGates());
 });
 
 /** Undefined for a saved capture, which nothing passes through. */

@@ -6,6 +6,7 @@ import { formatCount, plural } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { attempt, setPlace } from '../store.ts';
 import { IconButton } from '../ui/icon-button.tsx';
+import { removeRule, useShownRules } from './remove-rule.ts';
 import { RuleForm } from './rule-form.tsx';
 
 function Rule({ gateKey, rule }: { gateKey: string; rule: GateRule }): ReactNode {
@@ -27,14 +28,16 @@ function Rule({ gateKey, rule }: { gateKey: string; rule: GateRule }): ReactNode
         Fired {plural(fired, 'time')}
         {left !== undefined && ` · ${formatCount(left)} left`}
       </span>
-      <IconButton label="Remove rule" onClick={() => attempt(api.controlGate(gateKey, { do: 'remove', id }))}>
+      <IconButton label="Remove rule" onClick={() => attempt(removeRule(gateKey, rule))}>
         <Trash2 />
       </IconButton>
     </li>
   );
 }
 
-export function RulesDock({ gate: { key, rules } }: { gate: GateEntry }): ReactNode {
+export function RulesDock({ gate }: { gate: GateEntry }): ReactNode {
+  const { key } = gate;
+  const rules = useShownRules(key, gate.rules);
   return (
     <section className="rules-dock side" aria-label="Breakpoints and faults">
       <div className="line">

@@ -8,6 +8,8 @@ export const ROW_HEIGHT = 27;
 
 const HEADINGS = ['Time', ' ', 'Method', 'Summary', 'Status', 'Size', 'Took', '  '];
 
+const TONES: Partial<Record<Row['status'], string>> = { ok: 'good', 'needs input': 'warning' };
+
 export function RowHeadings(): ReactNode {
   return (
     <div className="timeline-row headings" aria-hidden>
@@ -30,8 +32,10 @@ export function StatusText({ row, isLive }: { row: Row; isLive: boolean }): Reac
   const status = isOpen(row.status) && !isLive ? 'no reply' : row.status;
   const isRefused = row.httpStatus! >= 400 && (status === 'no reply' || status === 'error');
   const code = row.httpStatus && (row.kind === 'http' || isRefused) ? `HTTP ${row.httpStatus}` : undefined;
-  const tone = row.severity ?? (status === 'ok' ? 'good' : status === 'needs input' ? 'warning' : 'dim');
-  return <span className={tone}>{code ?? (status === 'ok' || status === '' ? row.problem : undefined) ?? status}</span>;
+  const tone = row.severity ?? TONES[status] ?? 'dim';
+  // On an event, the bare word would read as its outcome.
+  const problem = row.kind === 'event' && row.problem === 'finding' ? 'see Check' : row.problem;
+  return <span className={tone}>{code ?? (status === 'ok' || status === '' ? problem : undefined) ?? status}</span>;
 }
 
 export function NoteMark({ note }: { note?: string }): ReactNode {
