@@ -232,13 +232,14 @@ test('the handshake strip fits a 1024 px window at 150% zoom', async ({ ui }) =>
   await expect.poll(overlap).toBeLessThanOrEqual(0);
 });
 
-test('a finding on the connecting row says where it is explained', async ({ ui }) => {
+test('a refused connection marks its failure, and not the connecting row', async ({ ui }) => {
   const server = net.createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as net.AddressInfo;
   await once(server.close(), 'close');
   await ui.type(`http://127.0.0.1:${port}/mcp`);
-  await expect(ui.rows('connecting')).toContainText('see Check');
   await ui.tab('Check').click();
   await expect(ui.page.getByRole('article', { name: 'launch/refused-port' })).toBeVisible();
+  await ui.tab('Timeline').click();
+  await expect(ui.rows('connecting')).not.toContainText('see Check');
 });

@@ -1,12 +1,6 @@
 /** What the user can do from more than one place. */
-import {
-  type AppState,
-  type CaptureEntry,
-  type RunPlace,
-  type ServerEntry,
-  TRASH_DAYS,
-  type TrashEntry,
-} from '../shared/api.ts';
+import { type AppState, type CaptureEntry, type ServerEntry, TRASH_DAYS, type TrashEntry } from '../shared/api.ts';
+import type { RunPlace } from '../shared/api/calls.ts';
 import { checkedLink } from '../shared/links.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type ServerSettings, type Target } from '../shared/servers/settings.ts';
 import { api } from './api.ts';

@@ -1,6 +1,7 @@
 /** What the window shows. The engine owns the data; this holds only ids, choices and versions. */
 import { create } from 'zustand';
-import type { AppEvent, AppState, Job, RunPlace, Selection } from '../shared/api.ts';
+import type { AppEvent, AppState, Job, Selection } from '../shared/api.ts';
+import type { RunPlace } from '../shared/api/calls.ts';
 import { CANCELLED, type Work } from '../shared/api/work.ts';
 import { messageOf } from '../shared/format.ts';
 import { tryParse } from '../shared/json/value.ts';

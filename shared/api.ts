@@ -21,11 +21,6 @@ import type { Verdict } from './schema/validate.ts';
 import type { ServerSettings, Target } from './servers/settings.ts';
 import type { CommandId, DesktopCommandId } from './shortcuts.ts';
 
-export type { RunPlace, Run, SavedCallEntry, SavedCalls, CallCommands } from './api/calls.ts';
-export type { ConfigSource, ConfigPreview, HostCommands } from './api/hosts.ts';
-export type { CheckSummary, ToolCheck, CheckCommands } from './api/check.ts';
-export type { Verdict } from './schema/validate.ts';
-
 export type ServerState = 'stopped' | 'starting' | 'ready' | 'stopping' | 'failed';
 
 export interface ServerEntry {

@@ -4,7 +4,7 @@ import { addTargetFlags, collect } from '../../electron/engine/target-flags.ts';
 import { LEVELS } from '../../shared/rules/rule.ts';
 
 export const TARGET_HELP = `
-TARGET is "-- COMMAND [ARG…]", "--url URL" or "--server NAME".`;
+TARGET is "-- COMMAND [ARG…]", "--url URL", "--server NAME" or "[--server NAME] --config FILE".`;
 
 export const EXIT_HELP = `
 Exit codes:

@@ -17,7 +17,8 @@ export function declareShow(program: Command): void {
 Filter terms:
   word, "some words"   anywhere in a payload
   method:NAME          tool:NAME          from:client|server|tapline
-  is:error             also problem, ok, waiting, frame, request, notification, stderr, noise, event, http
+  method:=NAME         tool:=NAME         that name alone
+  is:error             also problem, ok, waiting, frame, request, notification, stderr, noise, event, http, noted
   dur>100ms            size>10kb          also <, >= and <=
   -TERM                not
 ${examples(`show run.tapline --filter 'tool:refund is:error'`, 'show run.tapline --json | jq -r .raw')}`,

@@ -1,11 +1,12 @@
 /** The engine's second thread. It does what can take longer than a screen frame: indexing, search and large frames. */
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import type { RunPlace, Verdict } from '../../shared/api.ts';
+import type { RunPlace } from '../../shared/api/calls.ts';
 import type { Work } from '../../shared/api/work.ts';
 import type { CaptureQueries } from '../../shared/capture/view.ts';
 import { type Difference, jsonDiff } from '../../shared/compare/json-diff.ts';
 import type { Silence } from '../../shared/rules/findings.ts';
+import type { Verdict } from '../../shared/schema/validate.ts';
 import { Masker, type Secrets } from '../../shared/secrets/masker.ts';
 import { digest, pack, type PackedDigest, verbatimRecord, type WireLine } from './capture/digest.ts';
 import { keepDigested } from './capture/just-digested.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { RunPlace } from '../../shared/api.ts';
 import type { CallEntry } from '../../shared/api/agent.ts';
+import type { RunPlace } from '../../shared/api/calls.ts';
 import { escapeControls, oneLine } from '../../shared/format.ts';
 import { rowOfCall } from '../actions.ts';
 import { api } from '../api.ts';

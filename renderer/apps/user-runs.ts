@@ -1,6 +1,6 @@
 /** An app shows a call that the user made. Its own calls to the same tool must not open it anew. */
 import { create } from 'zustand';
-import type { Run } from '../../shared/api.ts';
+import type { Run } from '../../shared/api/calls.ts';
 
 export type RunStart = Pick<Run, 'capture' | 't'>;
 

@@ -1,7 +1,8 @@
 import { type FormEvent, type ReactNode, useState } from 'react';
 import type { Effect } from '../../shared/api/breakpoints.ts';
-import { FAULT_MESSAGE, INTERNAL_ERROR, MAX_DELAY_MS } from '../../shared/breakpoints/effects.ts';
+import { FAULT_MESSAGE, MAX_DELAY_MS } from '../../shared/breakpoints/effects.ts';
 import { messageOf } from '../../shared/format.ts';
+import { INTERNAL_ERROR } from '../../shared/protocol/revisions.ts';
 import { api } from '../api.ts';
 import { usePlace } from '../store.ts';
 import { InputField } from '../ui/fields.tsx';

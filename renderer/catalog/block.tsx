@@ -1,5 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { bytesOfBinary } from '../../shared/bytes.ts';
 import type { ContentBlock } from '../../shared/capture/view.ts';
 import { formatBytes, oneLine } from '../../shared/format.ts';
 import { api } from '../api.ts';
@@ -19,8 +20,7 @@ const MAX_PLAYED_BYTES = 15_000_000;
 /** Of base64, so a multiple of four. */
 const PREVIEW_LENGTH = 1024;
 
-const bytesOf = (base64: string): Uint8Array<ArrayBuffer> =>
-  Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
+const bytesOf = (base64: string): Uint8Array<ArrayBuffer> => bytesOfBinary(atob(base64));
 
 function previewOf(base64: string): string {
   if (base64.includes('[masked:')) return 'It held a secret, which was masked, so it cannot be decoded.';

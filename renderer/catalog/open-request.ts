@@ -1,5 +1,5 @@
 /** Puts a recorded request back where it can be changed and sent again. */
-import type { RunPlace } from '../../shared/api.ts';
+import type { RunPlace } from '../../shared/api/calls.ts';
 import type { RowDetail } from '../../shared/capture/view.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
 import { indent, objectOf } from '../../shared/json/write.ts';

@@ -1,7 +1,7 @@
 import './check.css';
 import { ChevronDown } from 'lucide-react';
 import { type ReactNode, use, useEffect } from 'react';
-import type { CheckSummary } from '../../shared/api.ts';
+import type { CheckSummary } from '../../shared/api/check.ts';
 import { CANCELLED } from '../../shared/api/work.ts';
 import { oneLine } from '../../shared/format.ts';
 import { indent } from '../../shared/json/write.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import type { CheckSummary } from '../../shared/api.ts';
+import type { CheckSummary } from '../../shared/api/check.ts';
 import { formatCount, oneLine, plural } from '../../shared/format.ts';
 import { setPlace } from '../store.ts';
 import { NoTools } from './no-tools.tsx';

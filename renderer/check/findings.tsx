@@ -1,6 +1,6 @@
 /** The findings by where they hold, and what is silenced. */
 import type { ReactNode } from 'react';
-import type { CheckSummary } from '../../shared/api.ts';
+import type { CheckSummary } from '../../shared/api/check.ts';
 import { oneLine } from '../../shared/format.ts';
 import type { Session } from '../session/session.ts';
 import { usePlace } from '../store.ts';

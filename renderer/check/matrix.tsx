@@ -1,6 +1,6 @@
 /** Each tool against each target, and the tool as the model there will see it. */
 import { type ReactNode, useRef, useState } from 'react';
-import type { CheckSummary } from '../../shared/api.ts';
+import type { CheckSummary } from '../../shared/api/check.ts';
 import { oneLine } from '../../shared/format.ts';
 import { JsonSpan } from '../../shared/json/span.ts';
 import { indent, objectOf } from '../../shared/json/write.ts';

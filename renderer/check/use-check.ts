@@ -1,5 +1,6 @@
 import { createContext, use } from 'react';
-import type { CheckSummary, ServerEntry } from '../../shared/api.ts';
+import type { ServerEntry } from '../../shared/api.ts';
+import type { CheckSummary } from '../../shared/api/check.ts';
 import { api } from '../api.ts';
 import type { Session } from '../session/session.ts';
 import { usePlace, useStore } from '../store.ts';

@@ -1,5 +1,6 @@
 /** Sends any method, or any bytes at all. */
 import { type ReactNode, useId } from 'react';
+import { binaryOf } from '../../shared/bytes.ts';
 import { syntaxProblem } from '../../shared/json/value.ts';
 import { methodsOf } from '../../shared/protocol/methods.ts';
 import { textsOf } from '../../shared/schema/form.ts';
@@ -25,7 +26,7 @@ function base64Of(mode: Mode, text: string): string {
     mode === 'Hex'
       ? (text.match(/[\da-f]{2}/gi) ?? []).map((pair) => Number.parseInt(pair, 16))
       : new TextEncoder().encode(text);
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  return btoa(binaryOf(Uint8Array.from(bytes)));
 }
 
 function problemOf(mode: Mode, method: string, text: string): string | undefined {

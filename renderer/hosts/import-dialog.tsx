@@ -1,6 +1,6 @@
 /** Brings in servers from a host's settings, a file or pasted text. Nothing is started. */
 import { type ReactNode, useState } from 'react';
-import type { ConfigPreview, ConfigSource } from '../../shared/api.ts';
+import type { ConfigPreview, ConfigSource } from '../../shared/api/hosts.ts';
 import { oneLine, plural } from '../../shared/format.ts';
 import { lineOf } from '../../shared/servers/command-line.ts';
 import { api } from '../api.ts';

@@ -1,6 +1,7 @@
 /** Which saved call is repeated, how hard and for how long. */
 import { type ReactNode, useState } from 'react';
-import type { SavedCallEntry, ServerEntry } from '../../shared/api.ts';
+import type { ServerEntry } from '../../shared/api.ts';
+import type { SavedCallEntry } from '../../shared/api/calls.ts';
 import { messageOf, oneLine } from '../../shared/format.ts';
 import { LOAD_DEFAULTS, type LoadPlan } from '../../shared/load/plan.ts';
 import { isRunning, startServer } from '../actions.ts';

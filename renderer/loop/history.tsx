@@ -1,6 +1,6 @@
 /** A tool's earlier runs, and how the results of two differ. */
 import { type ReactNode, useState } from 'react';
-import type { Run } from '../../shared/api.ts';
+import type { Run } from '../../shared/api/calls.ts';
 import { formatDuration, oneLine } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { openRun } from '../catalog/open-request.ts';

@@ -1,7 +1,8 @@
 /** The calls that were saved by name, and whether each still gives the same result. */
 import { Gauge, Play, Repeat, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SavedCallEntry, SavedCalls, ServerEntry } from '../../shared/api.ts';
+import type { ServerEntry } from '../../shared/api.ts';
+import type { SavedCallEntry, SavedCalls } from '../../shared/api/calls.ts';
 import { oneLine } from '../../shared/format.ts';
 import { draftFrom } from '../../shared/schema/form.ts';
 import { api } from '../api.ts';

@@ -1,7 +1,7 @@
 /** The right-hand pane of a tool: its result, its history, and what can be done with the call. */
 import './loop.css';
 import { memo, type ReactNode } from 'react';
-import type { Run } from '../../shared/api.ts';
+import type { Run } from '../../shared/api/calls.ts';
 import { formatCount } from '../../shared/format.ts';
 import { api } from '../api.ts';
 import { AppTab } from '../apps/app-tab.tsx';

@@ -1,8 +1,9 @@
 /** One step: what differs, what was set aside, and both results side by side. */
 import type { ReactNode } from 'react';
 import type { Side, StepDetail as Detail } from '../../shared/api/replay.ts';
+import { differingPart } from '../../shared/compare/differing-part.ts';
 import { escapeControls, formatCount, oneLine } from '../../shared/format.ts';
-import { ASIDE, type Change, differingPart, labelOf } from '../../shared/replay/changes.ts';
+import { ASIDE, type Change, labelOf } from '../../shared/replay/changes.ts';
 import { ruleFor } from '../../shared/replay/ignore.ts';
 import { describeCarried, describeLatency } from '../../shared/replay/report.ts';
 import { TOKEN } from '../../shared/replay/tokens.ts';

@@ -2,10 +2,10 @@
 import type { Effect, RuleSpec } from '../api/breakpoints.ts';
 import { unquote, wordsOfFilter } from '../capture/filter.ts';
 import { formatDuration } from '../format.ts';
+import { INTERNAL_ERROR } from '../protocol/revisions.ts';
 import { compileRule } from './rule.ts';
 
 export const MAX_DELAY_MS = 3_600_000;
-export const INTERNAL_ERROR = -32603;
 export const FAULT_MESSAGE = 'A fault injected by Tapline';
 
 export function describeEffect(effect: Effect): string {

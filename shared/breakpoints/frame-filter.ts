@@ -3,8 +3,6 @@ import { COMPARISONS, hasName, parseFilter, type Term, wordsOfFilter } from '../
 import { spellingsOf } from '../json/spellings.ts';
 import type { Message } from '../protocol/message.ts';
 
-export { isReply } from '../protocol/message.ts';
-
 export type Sender = 'client' | 'server';
 
 export interface FrameFacts {

@@ -4,8 +4,8 @@ import { type Difference, jsonDiff } from '../compare/json-diff.ts';
 import { clip, plural } from '../format.ts';
 import { atPointer } from '../json/pointer.ts';
 import { JsonSpan } from '../json/span.ts';
-import { maskSecrets } from '../rules/safety/secrets.ts';
 import { isSecretName } from '../secrets/conceal.ts';
+import { maskSecrets } from '../secrets/shapes.ts';
 import { withValue } from './edit.ts';
 import { fitsText, isMasked } from './matching.ts';
 

@@ -4,8 +4,6 @@ import { missingModernFields } from '../protocol/calls.ts';
 import { type Era, INVALID_PARAMS, LEGACY_RESOURCE_NOT_FOUND, META } from '../protocol/revisions.ts';
 import { withChanged, withoutMeta, withValue } from './edit.ts';
 
-export { eraOf } from '../protocol/revisions.ts';
-
 /** Nothing may be cached, or a client would not come back for the next answer of a sequence. */
 const MODERN_FIELDS: Record<string, string> = { resultType: '"complete"', ttlMs: '0', cacheScope: '"private"' };
 

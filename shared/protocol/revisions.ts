@@ -24,6 +24,7 @@ export const eraOf = (params: unknown): Era =>
   META.protocolVersion in asObject(asObject(params)._meta) ? 'modern' : 'legacy';
 
 export const METHOD_NOT_FOUND = -32601;
+export const INTERNAL_ERROR = -32603;
 export const INVALID_PARAMS = -32602;
 export const LEGACY_RESOURCE_NOT_FOUND = -32002;
 export const HEADER_MISMATCH = -32020;

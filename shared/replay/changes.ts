@@ -3,8 +3,6 @@ import { differingPart } from '../compare/differing-part.ts';
 import { clip } from '../format.ts';
 import type { CarriedValue } from './minted.ts';
 
-export { differingPart } from '../compare/differing-part.ts';
-
 /** Why a change is not counted. */
 export const ASIDE = {
   time: 'a fresh timestamp',

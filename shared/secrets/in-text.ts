@@ -1,8 +1,8 @@
 /** Finds secrets in free text, by their shape or by the name before them. */
-import { kindOfSecretIn } from '../rules/safety/secrets.ts';
 import { URL_PASSWORD } from './conceal.ts';
 import { concealNamed, isStandIn, type Keep, kindOfField, kindOfName } from './credentials.ts';
 import { looksGenerated } from './plain-words.ts';
+import { kindOfSecretIn } from './shapes.ts';
 
 /** One pass that spares most text all the others. */
 export const SUSPECT =

@@ -1,12 +1,12 @@
 /** Carries one call of the model's to its server. Whatever happens, the model gets a result for it. */
 import { isCutOff, isRefused, type ToolResult, type ToolUse } from '../../../shared/agent/conversation.ts';
 import { Given, type Mask, maskedStart } from '../../../shared/agent/given.ts';
-import type { Verdict } from '../../../shared/api.ts';
 import type { CallEntry } from '../../../shared/api/agent.ts';
 import { clip, messageOf } from '../../../shared/format.ts';
 import { syntaxProblem } from '../../../shared/json/value.ts';
 import { compact } from '../../../shared/json/write.ts';
 import { callParams, isReadOnlyTool } from '../../../shared/protocol/calls.ts';
+import type { Verdict } from '../../../shared/schema/validate.ts';
 import { Call } from '../client/call.ts';
 import type { Reply } from '../client/peer.ts';
 import { aborted } from '../waiting.ts';

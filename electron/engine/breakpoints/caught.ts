@@ -1,13 +1,13 @@
 /** One frame that a rule has caught, until its fate is on record. */
 import type { HeldFrame, HeldText } from '../../../shared/api/breakpoints.ts';
 import { resultFrame } from '../../../shared/breakpoints/effects.ts';
-import { type FrameFacts, isReply, type Sender } from '../../../shared/breakpoints/frame-filter.ts';
+import type { FrameFacts, Sender } from '../../../shared/breakpoints/frame-filter.ts';
 import type { Action } from '../../../shared/breakpoints/interventions.ts';
 import { restoreSecrets } from '../../../shared/breakpoints/restore-secrets.ts';
 import { clip } from '../../../shared/format.ts';
 import { syntaxProblem } from '../../../shared/json/value.ts';
 import { compact } from '../../../shared/json/write.ts';
-import type { Message } from '../../../shared/protocol/message.ts';
+import { isReply, type Message } from '../../../shared/protocol/message.ts';
 import type { Recorder } from '../capture/recorder.ts';
 
 /** A connection, or one HTTP exchange of a tap, as the gate needs it. */

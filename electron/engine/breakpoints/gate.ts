@@ -2,14 +2,14 @@
 import { EventEmitter } from 'node:events';
 import type { Effect, GateRequest, GateRule, GateState, HeldText } from '../../../shared/api/breakpoints.ts';
 import { errorFrame } from '../../../shared/breakpoints/effects.ts';
-import { type FrameFacts, isReply } from '../../../shared/breakpoints/frame-filter.ts';
+import type { FrameFacts } from '../../../shared/breakpoints/frame-filter.ts';
 import { opposite } from '../../../shared/capture/pairing.ts';
 import { formatCount, formatDuration } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
-import { asObject, asString } from '../../../shared/json/value.ts';
-import { type Message, spanOfMessage } from '../../../shared/protocol/message.ts';
-import { META } from '../../../shared/protocol/revisions.ts';
-import { RecentMap } from '../../../shared/rules/wire/watch.ts';
+import { asString } from '../../../shared/json/value.ts';
+import { isReply, type Message, spanOfMessage } from '../../../shared/protocol/message.ts';
+import { eraOf } from '../../../shared/protocol/revisions.ts';
+import { RecentMap } from '../../../shared/recent-map.ts';
 import { Caught, type Passing, type Wire } from './caught.ts';
 import { RuleList } from './rule-list.ts';
 
@@ -34,7 +34,7 @@ function askedIn({ method = '', body }: Message, text?: () => string): Asked {
   // Of a large frame, a tap reads only the envelope.
   const name = (): string | undefined => text && JsonSpan.of(text()).get('params')?.get('name')?.string;
   const tool = method === 'tools/call' ? (asString(body.name) ?? name() ?? '') : '';
-  return { method, tool, isModern: META.protocolVersion in asObject(body._meta) };
+  return { method, tool, isModern: eraOf(body) === 'modern' };
 }
 
 export class Gate extends EventEmitter<{ change: [] }> {

@@ -4,7 +4,7 @@ import type { Sender } from '../../../shared/breakpoints/frame-filter.ts';
 import type { Action } from '../../../shared/breakpoints/interventions.ts';
 import { MAX_FRAME_BYTES } from '../../../shared/limits.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
-import { RecentMap } from '../../../shared/rules/wire/watch.ts';
+import { RecentMap } from '../../../shared/recent-map.ts';
 import { readBody } from '../http/bodies.ts';
 import type { ExchangeLog } from '../tap/exchange-log.ts';
 import type { Tape } from '../tap/tape.ts';

@@ -1,9 +1,9 @@
 /** Puts one of Tapline's own connections through a gate. */
-import { isReply, type Sender } from '../../../shared/breakpoints/frame-filter.ts';
+import type { Sender } from '../../../shared/breakpoints/frame-filter.ts';
 import { ACTIONS, type Action } from '../../../shared/breakpoints/interventions.ts';
-import { type Message, parseFrame } from '../../../shared/protocol/message.ts';
+import { isReply, type Message, parseFrame } from '../../../shared/protocol/message.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
-import { RecentMap } from '../../../shared/rules/wire/watch.ts';
+import { RecentMap } from '../../../shared/recent-map.ts';
 import type { Recorder } from '../capture/recorder.ts';
 import type { Peer } from '../client/peer.ts';
 import type { Carrier } from '../transports/transport.ts';

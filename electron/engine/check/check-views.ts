@@ -1,5 +1,5 @@
 /** Answers the Check tab, on the worker. */
-import type { CheckSummary, ToolCheck } from '../../../shared/api.ts';
+import type { CheckSummary, ToolCheck } from '../../../shared/api/check.ts';
 import { CANCELLED } from '../../../shared/api/work.ts';
 import { messageOf } from '../../../shared/format.ts';
 import { firedOnChange, firedOnNeighbours } from '../../../shared/rules/all-rules.ts';

@@ -4,12 +4,12 @@ import { beginsConnection, type CaptureRecord, isPartial } from '../../../shared
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asArray, asObject, asString, isObject, type JsonObject, tryParse } from '../../../shared/json/value.ts';
 import { META } from '../../../shared/protocol/revisions.ts';
+import { RecentMap } from '../../../shared/recent-map.ts';
 import { firedOnCatalog, RULE_SETS } from '../../../shared/rules/all-rules.ts';
 import type { Fired } from '../../../shared/rules/findings.ts';
 import { RULE_OF_PROBLEM } from '../../../shared/rules/frame-rules.ts';
 import type { Catalog, Found, Rule, Seen, Tool, Watching } from '../../../shared/rules/rule.ts';
 import { toolOf } from '../../../shared/rules/tool.ts';
-import { RecentMap } from '../../../shared/rules/wire/watch.ts';
 import type { CaptureReader } from '../capture/reader.ts';
 import { definitionsOf } from '../view/catalog-view.ts';
 import { validate } from './validate.ts';

@@ -8,7 +8,8 @@ import type { CaptureReader } from '../capture/reader.ts';
 import type { Checker } from './checker.ts';
 
 export function withMark(row: Row, checker: Checker, silenced: Silence[]): Row {
-  const fired = checker.onRow(row.id);
+  // That a cloud host could not reach the address is no fault of this connection.
+  const fired = checker.onRow(row.id).filter(({ found }) => row.kind !== 'event' || !found.targets);
   const [worst] = row.severity || fired.length === 0 ? [] : groupsOf(fired, { silenced });
   return !worst || worst.severity === 'note' ? row : { ...row, severity: worst.severity, problem: 'finding' };
 }

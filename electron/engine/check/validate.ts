@@ -1,8 +1,7 @@
 /** Checks a value against a server's schema, within a deadline. */
 import vm from 'node:vm';
-import type { Verdict } from '../../../shared/api.ts';
 import { formatBytes, messageOf } from '../../../shared/format.ts';
-import { violationsOf } from '../../../shared/schema/validate.ts';
+import { type Verdict, violationsOf } from '../../../shared/schema/validate.ts';
 
 const DEADLINE_MS = 1000;
 const MAY_BE_SLOW = /pattern|format|ref"|\\u/i;

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { CallCommands } from '../../../shared/api.ts';
+import type { CallCommands } from '../../../shared/api/calls.ts';
 import { callsFileOf, ownCallsFile, writeCall } from '../servers/calls-file.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Handlers, json, text } from './handlers.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { CheckCommands } from '../../../shared/api.ts';
+import type { CheckCommands } from '../../../shared/api/check.ts';
 import { lineOf } from '../../../shared/servers/command-line.ts';
 import { API_FORMATS, type ApiFormat } from '../../../shared/targets/export.ts';
 import { TARGET_IDS } from '../../../shared/targets/ids.ts';

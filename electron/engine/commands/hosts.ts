@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { ConfigPreview, ConfigSource, HostCommands } from '../../../shared/api.ts';
+import type { ConfigPreview, ConfigSource, HostCommands } from '../../../shared/api/hosts.ts';
 import { messageOf } from '../../../shared/format.ts';
 import { HOST_IDS, HOSTS } from '../../../shared/hosts/hosts.ts';
 import type { Config } from '../../../shared/hosts/read-config.ts';

@@ -5,7 +5,7 @@ import type { ResolvedTarget } from '../arguments.ts';
 import { loginsInMemory } from '../auth/login.ts';
 import { declaredLists } from '../client/lists.ts';
 import { UsageError } from '../failure.ts';
-import { CANCEL_GRACE_MS, within } from '../waiting.ts';
+import { CANCEL_GRACE_MS, within, Turns } from '../waiting.ts';
 import type { Front } from './front.ts';
 import { Run } from './run.ts';
 
@@ -16,7 +16,7 @@ export class ReachedServer {
   run: Run | undefined;
   private readonly logins = loginsInMemory();
   private readonly working = new Set<Promise<unknown>>();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private closedBecause: string | undefined;
 
   constructor(
@@ -94,12 +94,10 @@ export class ReachedServer {
   }
 
   private inTurn<Result>(signal: AbortSignal, step: () => Promise<Result>): Promise<Result> {
-    const done = this.queue.then(() => {
+    return this.turns.take(() => {
       signal.throwIfAborted();
       return step();
     });
-    this.queue = done.catch(() => {});
-    return done;
   }
 }
 

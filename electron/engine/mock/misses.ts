@@ -1,13 +1,12 @@
 /** Explains why the capture has no answer. Only a miss compares requests one by one, and within a budget. */
 import { clip, formatClock } from '../../../shared/format.ts';
 import { describeDifferences, distance, unlikeness } from '../../../shared/mock/differences.ts';
-import { INVALID_PARAMS, METHOD_NOT_FOUND } from '../../../shared/protocol/revisions.ts';
-import { maskSecrets } from '../../../shared/rules/safety/secrets.ts';
+import { INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND } from '../../../shared/protocol/revisions.ts';
+import { maskSecrets } from '../../../shared/secrets/shapes.ts';
 import { subjectAt } from '../capture/recorded-calls.ts';
 import type { Recording } from './recording.ts';
 import { Miss } from './turn.ts';
 
-export const INTERNAL_ERROR = -32603;
 const MAX_COMPARED = 5000;
 const MAX_COMPARED_CHARS = 20_000_000;
 

@@ -4,13 +4,19 @@ import { JsonSpan } from '../../../shared/json/span.ts';
 import { asObject, type JsonObject } from '../../../shared/json/value.ts';
 import { MAX_FRAME_BYTES, MAX_NESTING } from '../../../shared/limits.ts';
 import { envelope, withChanged, withoutMeta, withValue } from '../../../shared/mock/edit.ts';
-import { eraOf } from '../../../shared/mock/eras.ts';
 import { isChange, isListenedFor, isLogWanted, SUBSCRIPTION_ID } from '../../../shared/mock/notices.ts';
 import { type Frame, type Message, spanOfMessage } from '../../../shared/protocol/message.ts';
-import { META, MODERN_REVISION, REVISIONS, UNSUPPORTED_VERSION } from '../../../shared/protocol/revisions.ts';
+import {
+  eraOf,
+  INTERNAL_ERROR,
+  META,
+  MODERN_REVISION,
+  REVISIONS,
+  UNSUPPORTED_VERSION,
+} from '../../../shared/protocol/revisions.ts';
 import { reasonOf } from '../failure.ts';
 import { aborted } from '../waiting.ts';
-import { INTERNAL_ERROR, labelOf } from './misses.ts';
+import { labelOf } from './misses.ts';
 import type { Stage } from './play.ts';
 import { Responder, subjectOf } from './responder.ts';
 import { type Channel, Miss, type Turn } from './turn.ts';

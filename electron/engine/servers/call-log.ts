@@ -1,7 +1,7 @@
 /** A server's tool calls over time: its history, and the calls that were saved by name. */
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Run, SavedCalls } from '../../../shared/api.ts';
+import type { Run, SavedCalls } from '../../../shared/api/calls.ts';
 import { clip } from '../../../shared/format.ts';
 import { JsonSpan } from '../../../shared/json/span.ts';
 import { asArray } from '../../../shared/json/value.ts';

@@ -1,7 +1,8 @@
 /** A saved server while the app runs: its process or connection, and the capture being recorded. */
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { OutgoingRequest, Run, SavedCalls, ServerEntry, ServerState } from '../../../shared/api.ts';
+import type { OutgoingRequest, ServerEntry, ServerState } from '../../../shared/api.ts';
+import type { Run, SavedCalls } from '../../../shared/api/calls.ts';
 import { callParams } from '../../../shared/protocol/calls.ts';
 import { statusOfLogin } from '../auth/login.ts';
 import { Gate } from '../breakpoints/gate.ts';

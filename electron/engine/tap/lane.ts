@@ -3,7 +3,7 @@ import { asObject, asString, type JsonObject } from '../../../shared/json/value.
 import { createdTask, isLaterRound } from '../../../shared/protocol/calls.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
 import { META, MODERN_REVISION } from '../../../shared/protocol/revisions.ts';
-import { fingerprint, RecentMap } from '../../../shared/rules/wire/watch.ts';
+import { fingerprint, RecentMap } from '../../../shared/recent-map.ts';
 
 const REMEMBERED = 1000;
 

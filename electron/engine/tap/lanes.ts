@@ -1,7 +1,7 @@
 /** Sorts the requests of several clients, which all count their ids from 0, into connections. */
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Message } from '../../../shared/protocol/message.ts';
-import { RecentMap } from '../../../shared/rules/wire/watch.ts';
+import { RecentMap } from '../../../shared/recent-map.ts';
 import { Lane, opensConnection } from './lane.ts';
 
 export interface Arrival {

@@ -5,7 +5,7 @@ import type { EventName } from '../../../shared/capture/record.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { Message } from '../../../shared/protocol/message.ts';
 import type { LinePiece } from '../../../shared/protocol/split-line.ts';
-import { RecentMap } from '../../../shared/rules/wire/watch.ts';
+import { RecentMap } from '../../../shared/recent-map.ts';
 import type { StdioTarget } from '../../../shared/servers/settings.ts';
 import type { Wire } from '../breakpoints/caught.ts';
 import type { Failure } from '../failure.ts';

@@ -2,8 +2,8 @@
 import { differingPart } from '../../compare/differing-part.ts';
 import { childPointer } from '../../json/pointer.ts';
 import { asObject, isObject } from '../../json/value.ts';
+import { maskSecrets } from '../../secrets/shapes.ts';
 import type { Catalog, Report, Rule, RuleSet, Tool } from '../rule.ts';
-import { maskSecrets } from '../safety/secrets.ts';
 import type { Flag } from '../schema/rules.ts';
 import { canonical, isTooDeep, show } from '../schema/values.ts';
 import { nodesIn, type Side } from '../tool.ts';

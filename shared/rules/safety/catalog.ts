@@ -1,10 +1,10 @@
 /** What a model reads before it calls anything. */
 import { oneLine } from '../../format.ts';
 import { asObject } from '../../json/value.ts';
+import { kindOfSecretIn } from '../../secrets/shapes.ts';
 import type { Catalog, CatalogCheck, Found, Report, Tool } from '../rule.ts';
 import { nodesIn, SIDES } from '../tool.ts';
 import { SAFETY } from './rules.ts';
-import { kindOfSecretIn } from './secrets.ts';
 import { visitStrings } from './strings.ts';
 import { checkText } from './text.ts';
 

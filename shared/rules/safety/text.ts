@@ -1,8 +1,8 @@
 /** Reads text that a model will read. Every repetition in these patterns is bounded, so none can blow up. */
 import { oneLine } from '../../format.ts';
+import { kindOfSecretIn } from '../../secrets/shapes.ts';
 import type { Found, Report } from '../rule.ts';
 import { SAFETY } from './rules.ts';
-import { kindOfSecretIn } from './secrets.ts';
 
 const MAY_HIDE = /[\u180e\u200b-\u200d\u202d\u202e\u2060-\u2064\ufeff]|[\ufe00-\ufe0f]|\udb40/;
 /** The flags of England, Scotland and Wales are spelled in tag characters. */

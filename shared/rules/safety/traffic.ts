@@ -4,10 +4,10 @@ import { asArray, asObject, isObject, type JsonObject, sortedKeys } from '../../
 import { isLaterRound } from '../../protocol/calls.ts';
 import { fingerprint, RecentMap } from '../../recent-map.ts';
 import { labelsIn } from '../../secrets/masker.ts';
+import { kindOfSecretIn } from '../../secrets/shapes.ts';
 import type { Observer, Report, Rule } from '../rule.ts';
 import { answerOf, jsonOf } from '../wire/watch.ts';
 import { SAFETY } from './rules.ts';
-import { kindOfSecretIn } from './secrets.ts';
 import { visitStrings } from './strings.ts';
 import { checkText } from './text.ts';
 

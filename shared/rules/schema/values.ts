@@ -2,7 +2,7 @@
 import { clip } from '../../format.ts';
 import { isObject, type JsonObject } from '../../json/value.ts';
 import { TYPES } from '../../schema/types.ts';
-import { maskSecrets } from '../safety/secrets.ts';
+import { maskSecrets } from '../../secrets/shapes.ts';
 
 /** Levels of JSON. Nothing deeper is looked into, which bounds every recursion over a tool. */
 export const MAX_DEPTH = 200;

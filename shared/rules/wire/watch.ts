@@ -5,8 +5,6 @@ import { MODERN_REVISION } from '../../protocol/revisions.ts';
 import { RecentMap } from '../../recent-map.ts';
 import type { Observer, Seen } from '../rule.ts';
 
-export { fingerprint, RecentMap } from '../../recent-map.ts';
-
 const MAX_CONNECTIONS = 32;
 
 /** Starts the observers afresh for each connection, as ids, tokens and capabilities end with it. */
