@@ -1,7 +1,7 @@
 /** A feature as the benchmark times it: at a usual size and at ten times that, through each front that has it. */
 import { CLI } from '../e2e/support/servers.ts';
 import type { AppWindow } from '../e2e/support/window.ts';
-import { click, element, until } from './page.ts';
+import { click, element, tabOf, until } from './page.ts';
 import { inFreshWindow, sample, type Sample } from './tapline-window.ts';
 
 export interface Feature {
@@ -12,8 +12,7 @@ export interface Feature {
 }
 
 export const tapline = (...args: string[]): string[] => [process.execPath, CLI, ...args];
-export const tab = (name: string): string =>
-  until(element(`[role=tab][aria-label=${name}]`)) + click(element(`[role=tab][aria-label=${name}]`));
+export const tab = (id: string): string => until(element(tabOf(id))) + click(element(tabOf(id)));
 
 export const inWindow =
   (scratch: string, args: string[], work: (ui: AppWindow) => Promise<string> | string) => (): Promise<Sample> =>

@@ -64,7 +64,7 @@ const FEATURES: Record<string, Feature> = {
       return {
         command: () => timeCommand(tapline('check', '--json', '--', ...server), '"findings"').took,
         window: inWindow(scratch, ['--', ...server], () =>
-          timed(tab('Check'), until(shows('[role=tabpanel]', 'annotations'))),
+          timed(tab('check'), until(shows('[role=tabpanel]', 'annotations'))),
         ),
       };
     },
@@ -134,7 +134,7 @@ const FEATURES: Record<string, Feature> = {
     prepare: (size, scratch) => ({
       window: inWindow(scratch, [traffic(scratch, size)], async ({ page }) => {
         await page.evaluate(timed(until(`${shows('footer', 'frames')} && !${shows('footer', 'Reading')}`)));
-        return timed(tab('Statistics'), until(shows('[role=tabpanel]', 'tool_39')));
+        return timed(tab('stats'), until(shows('[role=tabpanel]', 'tool_39')));
       }),
     }),
   },
@@ -174,7 +174,7 @@ const FEATURES: Record<string, Feature> = {
   },
 };
 
-const openForm = (size: number): string => timed(tab('Tools'), until(element(`[data-pointer="/field${size - 1}"]`)));
+const openForm = (size: number): string => timed(tab('tools'), until(element(`[data-pointer="/field${size - 1}"]`)));
 
 function wideForm(scratch: string, size: number): string[] {
   const kinds = [{ type: 'string' }, { type: 'integer' }, { type: ['string', 'null'] }, { enum: ['a', 'b'] }];

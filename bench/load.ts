@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { CLI, faulty } from '../e2e/support/servers.ts';
 import type { AppWindow } from '../e2e/support/window.ts';
-import { click, element, invoke, shows, timed, type, until } from './page.ts';
+import { click, element, invoke, RUN_BUTTON, shows, tabOf, timed, type, until } from './page.ts';
 import { isWanted, median, megabytes, milliseconds, printTable } from './report.ts';
 import {
   fillIn,
@@ -17,7 +17,7 @@ import {
 } from './tapline-window.ts';
 import { ECHO, STRUCTURE, textOf } from './work.ts';
 
-const RUN = click(element('[aria-label=Run]'));
+const RUN = click(element(RUN_BUTTON));
 const OUTCOME = '[aria-label=Outcome]';
 const SERVERS = 20;
 const TAP_MINUTES = Number(process.env.TAP_MINUTES ?? 10);
@@ -116,14 +116,13 @@ async function busyTap(ui: AppWindow, scratch: string): Promise<string[][]> {
     await ui.page.getByRole('list', { name: 'Taps' }).getByRole('button').click();
     const marks: { bytes: number; seconds: number; frames: number; at: number }[] = [];
     const clicks: Sample[] = [];
-    const switchTo = (tab: string, shown: string): string =>
-      click(element(`[role=tab][aria-label=${tab}]`)) + until(element(shown));
+    const switchTo = (tab: string, shown: string): string => click(element(tabOf(tab))) + until(element(shown));
     for (let tenth = 1; tenth <= 10; tenth++) {
       const rest = `await new Promise((resolve) => setTimeout(resolve, ${began + tenth * TAP_MINUTES * 6000 - performance.now()}));`;
       clicks.push(
         await sample(
           ui,
-          `(async () => { ${rest} ${switchTo('Check', '[aria-label=Check][aria-selected=true]')} return ${timed(switchTo('Timeline', '[role=grid] [role=row]'))}; })()`,
+          `(async () => { ${rest} ${switchTo('check', `${tabOf('check')}[aria-selected=true]`)} return ${timed(switchTo('timeline', '[role=grid] [role=row]'))}; })()`,
         ),
       );
       marks.push({ ...(await usageOf(ui)), frames: 2 * sent, at: performance.now() });

@@ -17,6 +17,10 @@ export const element = (selector: string, text?: string): string =>
     ? `document.querySelector(${JSON.stringify(selector)})`
     : `[...document.querySelectorAll(${JSON.stringify(selector)})].find((one) => one.textContent.trim() === ${JSON.stringify(text)})`;
 
+/** By its id, such as `tools`. */
+export const tabOf = (id: string): string => `[role=tab][id$=-trigger-${id}]`;
+export const RUN_BUTTON = 'button[aria-keyshortcuts^="Control+Enter"]';
+
 export const shows = (selector: string, text: string): string =>
   `${element(selector)}?.textContent.replaceAll('\\u00a0', ' ').includes(${JSON.stringify(text)})`;
 

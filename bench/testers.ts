@@ -69,6 +69,7 @@ export const TESTERS: Record<string, Feature> = {
           fs.rmSync(path.join(scratch, 'calls.json'), { force: true });
           await ui.openTool('read_0');
           await ui.button('Save call').click();
+          await ui.field('Name').fill('Read');
           await ui.field('File').fill(path.join(scratch, 'calls.json'));
           await ui.button('Save').click();
           await ui.tab('Load').click();

@@ -6,7 +6,7 @@ import { faulty } from '../e2e/support/servers.ts';
 import { joinCommandLine } from '../shared/servers/command-line.ts';
 import { fillInInspector, inFreshInspector, sampleInspector } from './inspector-window.ts';
 import { INSPECTOR_VERSION, installInspector } from './inspector.ts';
-import { click, element, shows, TIME_KEYS, timed, type, until } from './page.ts';
+import { click, element, RUN_BUTTON, shows, tabOf, TIME_KEYS, timed, type, until } from './page.ts';
 import { inTurns, isWanted, median, milliseconds, printTable, ratio } from './report.ts';
 import { fillIn, inFreshWindow, longestStall, sample, type Sample } from './tapline-window.ts';
 import { ECHO, floorCommand, LOGS, PROGRESS, STRUCTURE, textOf, timeCommand, type ToolCall } from './work.ts';
@@ -21,8 +21,8 @@ const LATER_CLICKS = 11;
 const clickWhenThere = (target: string): string => until(target) + click(target);
 
 const OURS = {
-  showTools: clickWhenThere(element('[role=tab][aria-label=Tools]')) + until(element('[role=listbox] [role=option]')),
-  run: click(element('[aria-label=Run]')),
+  showTools: clickWhenThere(element(tabOf('tools'))) + until(element('[role=listbox] [role=option]')),
+  run: click(element(RUN_BUTTON)),
   result: '[aria-label=Outcome]',
   text: element('[data-pointer="/text"] textarea'),
   filter: 'input[aria-label="Filter tools"]',

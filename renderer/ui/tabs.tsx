@@ -7,18 +7,10 @@ interface TabsProps<Id extends string> {
   tabs: { id: Id; name: string; count?: ReactNode }[];
   current: Id;
   onChange(id: Id): void;
-
   children: ReactNode;
 }
 
-export function Tabs<Id extends string>({
-  label,
-  tabs,
-  current,
-  onChange,
-
-  children,
-}: TabsProps<Id>): ReactNode {
+export function Tabs<Id extends string>({ label, tabs, current, onChange, children }: TabsProps<Id>): ReactNode {
   const countId = useId();
   return (
     <Radix.Root className="pane" value={current} onValueChange={(id) => onChange(id as Id)}>
